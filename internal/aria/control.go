@@ -1,0 +1,182 @@
+package aria
+
+import (
+	"strings"
+
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// findControls marks what a person can operate: first what says so by its role, then what only behaves so.
+func (b *builder) findControls() {
+	below := make([]int32, len(b.items)) // visible controls inside each node
+	for _, it := range b.items {
+		it.Control = declaredControl(it)
+	}
+	for i := len(b.items) - 1; i > 0; i-- {
+		it := b.items[i]
+		below[it.Parent.Order] += below[i]
+		if it.Control && it.Visibility.Visible {
+			below[it.Parent.Order]++
+		}
+	}
+	for i := 0; i < len(b.items); i++ {
+		it := b.items[i]
+		switch {
+		case it.Tag == "":
+		case !it.Visibility.Visible || it.Control && sealed(it) || it.LabelFor != nil && it.Tag == "label":
+			i = it.End - 1
+		case !it.Control:
+			b.behaves(it, int(below[i]))
+		}
+	}
+}
+
+func declaredControl(it *item) bool {
+	switch it.Tag {
+	case "":
+		return false
+	case "input":
+		return it.InputType() != "hidden"
+	case "button", "select", "textarea":
+		return true
+	case "video", "audio":
+		return it.HasAttr("controls")
+	case "a":
+		if it.HasAttr("href") {
+			return true
+		}
+	}
+	return controlRoles[it.Role]
+}
+
+// sealed reports whether everything inside a control is part of that control.
+func sealed(it *item) bool {
+	return it.Role != "combobox" && it.Role != "treeitem" && it.Role != "generic" && it.Role != "listitem" && it.Role != "row" && it.Role != "tab"
+}
+
+// behaves makes it a control if a listener, a cursor or an attribute shows that it reacts.
+func (b *builder) behaves(it *item, controls int) {
+	if it.Tag == "html" || it.Tag == "body" || it.Parent == nil {
+		return
+	}
+	if strings.EqualFold(it.Attr("draggable"), "true") {
+		it.Control = true
+		return
+	}
+	pointer := it.pointer && !b.boxedAbove(it).pointer
+	if !pointer && !it.listens && !focusable(it, controls) || it.IsLandmark() || it.IsDialog() {
+		return
+	}
+	if rows := delegatedRows(it); rows != nil && it.Role != "row" {
+		// One listener or cursor serves a whole list: its rows are what a person presses.
+		for _, row := range rows {
+			row.Control = row.Control || !b.holdsTarget(row)
+		}
+		return
+	}
+	switch {
+	case controls == 0:
+		it.Control = pointer || !b.holdsTarget(it) && b.modest(it)
+	case pointer || b.oneOfMany(it):
+		it.Control = b.hasTextOutsideControls(it) && b.modest(it)
+	}
+}
+
+func (b *builder) boxedAbove(it *item) *item {
+	for a := range it.Ancestors() {
+		if above := b.items[a.Order]; above.boxed {
+			return above
+		}
+	}
+	return b.items[0]
+}
+
+// focusable reports whether a small thing is in the tab order. Scrollers and panels are too, and are no controls.
+func focusable(it *item, controls int) bool {
+	index := it.Attr("tabindex")
+	return index != "" && index[0] != '-' && controls == 0 && it.clipY != scrolls && it.clipX != scrolls &&
+		it.End-it.Order < 12 && (it.Role == "generic" || it.Role == "listitem" || it.Role == "gridcell" || it.Role == "img") && it.Tag != "pre"
+}
+
+// modest reports whether it is small enough to be one target and not a surface on which a page catches events.
+func (b *builder) modest(it *item) bool {
+	const maxNodes = 150
+	view := b.capture.Width * b.capture.Height
+	return it.End-it.Order <= maxNodes && (it.Bounds.Width*it.Bounds.Height < view/2 || len(it.kids) == 0)
+}
+
+// holdsTarget reports whether something inside it is a better target than it is.
+func (b *builder) holdsTarget(it *item) bool {
+	for _, d := range b.items[it.Order+1 : it.End] {
+		if d.Visibility.Visible && (d.Control || d.pointer && !it.pointer || d.listens && d.Tag != "" && !it.HasOwnText() && !b.oneOfMany(it)) {
+			return true
+		}
+	}
+	return false
+}
+
+// oneOfMany reports whether it is a row or card with a listener of its own.
+func (b *builder) oneOfMany(it *item) bool {
+	if !it.listens || it.Parent == nil {
+		return false
+	}
+	if it.Role == "listitem" || it.Role == "row" || it.Role == "article" {
+		return true
+	}
+	alike := func(order int) bool {
+		o := b.items[order]
+		return o != it && o.listens && o.Tag == it.Tag && o.Attr("class") == it.Attr("class")
+	}
+	siblings := it.Parent.Children
+	for _, s := range siblings[:min(len(siblings), 8)] {
+		if alike(s.Order) {
+			return true
+		}
+	}
+	return false
+}
+
+func (b *builder) hasTextOutsideControls(it *item) bool {
+	for i := it.Order + 1; i < it.End; i++ {
+		switch d := b.items[i]; {
+		case d.Control || d.LabelFor != nil:
+			i = d.End - 1
+		case d.Tag == "" && d.Visibility.Visible && strings.TrimSpace(d.Text) != "":
+			return true
+		}
+	}
+	return false
+}
+
+// delegatedRows returns the rows of a list, or the three or more like children of another box.
+func delegatedRows(it *item) []*item {
+	var rows []*item
+	for _, k := range it.kids {
+		switch {
+		case !k.Visibility.Visible || k.Tag == "" && strings.TrimSpace(k.Text) == "":
+		case k.Role == "rowgroup":
+			rows = append(rows, delegatedRows(k)...)
+		case k.Tag == "":
+			return nil
+		default:
+			rows = append(rows, k)
+		}
+	}
+	if it.IsCollection() || it.Role == "rowgroup" {
+		return rows
+	}
+	if len(rows) < 3 || it.pointer && rows[0].Attr("class") == "" && len(rows[0].Attrs) == 0 {
+		return nil
+	}
+	for _, row := range rows {
+		if row.Tag != rows[0].Tag || firstClass(&row.Node) != firstClass(&rows[0].Node) || row.VisibleText(1) == "" && it.Bounds.Width < 48 {
+			return nil
+		}
+	}
+	return rows
+}
+
+func firstClass(n *semantic.Node) string {
+	class, _, _ := strings.Cut(strings.TrimSpace(n.Attr("class")), " ")
+	return class
+}

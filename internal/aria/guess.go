@@ -1,0 +1,154 @@
+package aria
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// iconWords are words of class names that say what a control does.
+var iconWords = set(`add alert archive arrow attach back bell bookmark calendar camera cancel cart chat check clear close
+	collapse comment copy delete dislike dismiss down download downvote edit email expand export favorite favourite filter
+	first flag folder forward fullscreen gear hamburger heart help hide history home import info last left like link lock
+	login logout mail maximize menu minimize minus more move mute next notification open pause pencil pin play plus prev
+	previous print profile redo refresh reload remove reply retweet right save search send settings share show sort star
+	stop submit toggle trash undo unlock up upload upvote user vote zoom`)
+
+// iconPrefixes lead the class that names an icon in the common icon sets.
+var iconPrefixes = set(`icon icons ico i fa fas far bi mdi glyphicon octicon lucide feather ti ri ph pi anticon el ion codicon`)
+
+// iconNoise are words of icon classes and image files that say nothing about the action.
+var iconNoise = set(`icon icons ico img image svg png gif jpg webp btn button solid regular light outline outlined filled fill
+	line fw lg sm xs xl px x o alt small large white black dark gray grey default sprite spacer blank`)
+
+// supply names a control that the browser leaves nameless.
+func (m *namer) supply(it *item) (string, semantic.NameSource) {
+	if !it.IsField() {
+		if text := it.VisibleText(maxName); !onlyGlyphs(text) { // text under aria-hidden
+			return semantic.Clip(text, maxName), semantic.NameContent
+		}
+	}
+	inner := m.items[it.Order:min(it.End, it.Order+12)]
+	for _, source := range []func(*item) string{tooltip, m.besideField, iconClass, imageFile, plainClass, fieldName} {
+		for _, d := range inner {
+			if d.Tag == "" || d.Tag == "option" {
+				continue
+			}
+			if name := source(d); name != "" {
+				return semantic.Clip(name, 60), semantic.NameGuess
+			}
+		}
+	}
+	return "", semantic.NameNone
+}
+
+func tooltip(it *item) string {
+	if it.Tag == "title" && len(it.kids) > 0 {
+		return semantic.Squash(it.kids[0].Text)
+	}
+	for _, a := range it.Attrs {
+		switch a.Name {
+		case "title", "aria-label", "alt", "data-title", "data-tooltip", "data-tooltip-content", "data-tip", "data-original-title",
+			"data-bs-title", "data-placeholder":
+			if text := semantic.Squash(a.Value); text != "" {
+				return text
+			}
+		}
+	}
+	return ""
+}
+
+// besideField takes the short text next to an unlabelled field: after a checkbox, before any other.
+func (m *namer) besideField(it *item) string {
+	if !it.IsField() && !it.IsToggle() {
+		return ""
+	}
+	const reach, maxLabel = 8, 60
+	step, i := -1, it.Order-1
+	if it.IsToggle() {
+		step, i = 1, it.End
+	}
+	for n := 0; n < reach && i > 0 && i < len(m.items); n, i = n+1, i+step {
+		d := m.items[i]
+		if d.Control || d.Parent.Control || d.Parent.LabelFor != nil {
+			break
+		}
+		text := semantic.Squash(d.Text)
+		if text == "" || !d.Visibility.Visible || d.Generated {
+			continue
+		}
+		above := it.Bounds.Y - (d.Bounds.Y + d.Bounds.Height)
+		if len(text) <= maxLabel && above < 24 && d.Bounds.Y < it.Bounds.Y+it.Bounds.Height && d.Parent.Role != "heading" {
+			return text
+		}
+		break
+	}
+	return ""
+}
+
+func iconClass(it *item) string {
+	if name := it.Attr("data-icon"); name != "" {
+		return meaningful(semantic.Words(name))
+	}
+	if it.Tag == "use" {
+		_, symbol, _ := strings.Cut(it.Attr("href")+it.Attr("xlink:href"), "#")
+		return meaningful(semantic.Words(symbol))
+	}
+	for class := range strings.FieldsSeq(it.Attr("class")) {
+		words := semantic.Words(class)
+		if len(words) > 1 && (iconPrefixes[words[0]] || words[len(words)-1] == "icon") {
+			if name := meaningful(words); name != "" {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+func imageFile(it *item) string {
+	src := it.Attr("src")
+	if _, inline, ok := strings.Cut(it.Attr("style"), "url("); ok {
+		src, _, _ = strings.Cut(inline, ")")
+	}
+	return FileWords(src)
+}
+
+// FileWords returns what the name of an image file says, or "" if it is a number or a hash.
+func FileWords(src string) string {
+	src = strings.Trim(src, `"' `)
+	if src == "" || strings.HasPrefix(src, "data:") || strings.HasPrefix(src, "blob:") {
+		return ""
+	}
+	src, _, _ = strings.Cut(src, "?")
+	base := path.Base(src)
+	base = strings.TrimSuffix(base, path.Ext(base))
+	words := semantic.Words(base)
+	if letters := len(strings.Join(words, "")); len(words) > 4 || letters*10 < len(base)*6 || letters < 3*len(words) {
+		return ""
+	}
+	return meaningful(words)
+}
+
+func plainClass(it *item) string {
+	var found []string
+	for _, word := range semantic.Words(it.Attr("class") + " " + it.Attr("id") + " " + it.Attr("data-action") + " " + it.Attr("data-testid")) {
+		// Directions alone are mostly layout classes.
+		if iconWords[word] && !slices.Contains(found, word) && (len(found) > 0 || word != "left" && word != "right" && word != "link") {
+			found = append(found, word)
+		}
+	}
+	return strings.Join(found[:min(len(found), 2)], " ")
+}
+
+func fieldName(it *item) string {
+	if !it.IsField() && !it.IsToggle() {
+		return ""
+	}
+	return strings.Join(semantic.Words(it.Attr("name")), " ")
+}
+
+func meaningful(words []string) string {
+	return strings.Join(slices.DeleteFunc(words, func(w string) bool { return iconNoise[w] || iconPrefixes[w] }), " ")
+}

@@ -1,0 +1,107 @@
+package aria
+
+import (
+	"strings"
+
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// maxDoubts bounds the questions that one capture puts to the browser about single nodes.
+const maxDoubts = 40
+
+// SetModal records that modal blocks the rest of the page.
+func SetModal(t *semantic.Tree, modal *semantic.Node) {
+	t.Modal = modal
+	for _, n := range t.Nodes {
+		if !modal.Contains(n) && !n.Contains(modal) {
+			n.States.Inert, n.Visibility.InteractableNow = true, false
+		}
+	}
+}
+
+// MayBeCovered reports whether a fixed box spans the viewport, or a dialog says that it is modal, so that it is worth
+// asking the browser what lies on top.
+func MayBeCovered(t *semantic.Tree) bool {
+	if t.Modal != nil {
+		return false
+	}
+	for _, n := range t.Nodes {
+		spans := n.Bounds.Width >= 0.9*t.Viewport.Width && n.Bounds.Height >= 0.9*t.Viewport.Height
+		if n.Visibility.InViewport && (n.Style.Fixed && spans || n.IsDialog()) {
+			return true
+		}
+	}
+	return false
+}
+
+// Doubts returns the nodes whose role or name a DOM snapshot cannot show: custom elements, which may set them through
+// ElementInternals, and controls labelled through element references, which leave an empty attribute.
+func Doubts(t *semantic.Tree) []*semantic.Node {
+	var doubts []*semantic.Node
+	for _, n := range t.Nodes {
+		if !n.Visibility.Visible || n.IsText() {
+			continue
+		}
+		ids, labelled := n.LookupAttr("aria-labelledby")
+		custom := n.Role == "generic" && strings.Contains(n.Tag, "-") && n.End-n.Order < 16 && !holdsControl(t, n)
+		if custom || n.Control && labelled && ids == "" {
+			if doubts = append(doubts, n); len(doubts) == maxDoubts {
+				break
+			}
+		}
+	}
+	return doubts
+}
+
+func holdsControl(t *semantic.Tree, n *semantic.Node) bool {
+	for _, d := range t.Subtree(n)[1:] {
+		if d.Control {
+			return true
+		}
+	}
+	return n.Parent != nil && n.Parent.Control
+}
+
+// Accessible is what the browser's accessibility tree says about one node.
+type Accessible struct {
+	Role, Name                            string
+	Checked, Disabled, Selected, Expanded bool
+}
+
+// Patch corrects a node that Doubts returned.
+func Patch(n *semantic.Node, a Accessible) {
+	if !controlRoles[a.Role] {
+		return
+	}
+	n.Role, n.Control = a.Role, true
+	if name := semantic.Squash(a.Name); name != "" {
+		n.Name, n.NameFrom = name, semantic.NameAttr
+		if name == n.VisibleText(maxName) {
+			n.NameFrom = semantic.NameContent
+		}
+	}
+	s := &n.States
+	s.Checked, s.Disabled, s.Selected, s.Expanded, s.Guessed = a.Checked, s.Disabled || a.Disabled, a.Selected, a.Expanded, false
+	n.Visibility.InteractableNow = n.Visibility.InViewport && !s.Disabled && !s.Inert
+}
+
+// Nameless returns the icons for which no name was found in the markup. Their style sheet may name an image.
+func Nameless(t *semantic.Tree) []*semantic.Node {
+	var icons []*semantic.Node
+	for _, n := range t.Nodes {
+		if n.Control && n.Name == "" && n.Visibility.Visible && !n.IsField() && !n.IsToggle() && n.Bounds.Width <= 64 && n.Bounds.Height <= 64 {
+			if icons = append(icons, n); len(icons) == maxDoubts {
+				break
+			}
+		}
+	}
+	return icons
+}
+
+// Uncover exempts a layer that lies above the modal from SetModal.
+func Uncover(t *semantic.Tree, layer *semantic.Node) {
+	for _, n := range t.Subtree(layer) {
+		n.States.Inert = false
+		n.Visibility.InteractableNow = n.Control && n.Visibility.InViewport && !n.States.Disabled
+	}
+}

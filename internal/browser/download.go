@@ -1,0 +1,86 @@
+package browser
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/chromedp/cdproto"
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+)
+
+type download struct {
+	url, name string
+	began     time.Time
+}
+
+func (b *Browser) onDownloadEvent(m *cdproto.Message) {
+	on(m, cdpbrowser.DownloadWillBegin, func(e *cdpbrowser.EventDownloadWillBegin) {
+		b.downloads[e.GUID] = &download{url: shortURL(e.URL), name: safeName(e.SuggestedFilename), began: time.Now()}
+		for _, t := range b.tabs {
+			if t.mainID() == e.FrameID {
+				t.navigation = idle
+			}
+		}
+	})
+	on(m, cdpbrowser.DownloadProgress, func(e *cdpbrowser.EventDownloadProgress) {
+		d := b.downloads[e.GUID]
+		if d == nil || e.State == cdpbrowser.DownloadProgressStateInProgress {
+			return
+		}
+		delete(b.downloads, e.GUID)
+		event := Event{Type: EventDownload, Kind: "failed", URL: d.url, Message: d.name}
+		if e.State == cdpbrowser.DownloadProgressStateCompleted {
+			event.Kind, event.Message, event.Path = "completed", "", b.keep(e.GUID, d.name)
+			if event.Path == "" {
+				event.Kind, event.Message = "remote", d.name+" stays on the browser's machine"
+			}
+		}
+		b.report(event)
+	})
+}
+
+// keep gives a finished download its name, never over another file. It returns "" if the file is not on this machine.
+func (b *Browser) keep(guid, name string) string {
+	from := filepath.Join(b.config.Downloads, filepath.Base(guid))
+	if _, err := os.Stat(from); err != nil {
+		return ""
+	}
+	ext := filepath.Ext(name)
+	to := filepath.Join(b.config.Downloads, name)
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(to); errors.Is(err, fs.ErrNotExist) {
+			break
+		} else if err != nil {
+			return from
+		}
+		to = filepath.Join(b.config.Downloads, fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, ext), n, ext))
+	}
+	if os.Rename(from, to) != nil {
+		return from
+	}
+	return to
+}
+
+// safeName makes a page's suggestion one plain file name that neither a file system nor a shell reads as more.
+func safeName(name string) string {
+	const maxBytes = 150
+	name = strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) || strings.ContainsRune(" ._-+,@", r) {
+			return r
+		}
+		return '_'
+	}, name)
+	if len(name) > maxBytes {
+		name = strings.ToValidUTF8(name[len(name)-maxBytes:], "")
+	}
+	if name = strings.TrimRight(strings.TrimLeft(name, ". -"), ". "); name == "" || !filepath.IsLocal(name) {
+		return "download"
+	}
+	return name
+}

@@ -1,0 +1,286 @@
+package browser
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+)
+
+// Tab is one tab or pop-up window. One caller at a time may drive it.
+type Tab struct {
+	ID string
+
+	browser *Browser
+	session session
+	target  target.ID
+	opener  *Tab // set if both run in one renderer, where a dialog blocks both
+
+	// The rest is guarded by browser.mu.
+	foreign    bool // it was in a joined browser before us, or its user opened it
+	awake      bool
+	announced  bool
+	closing    bool
+	gone       bool
+	url, title string
+	pageID     string
+	status     int
+	loads      int // documents committed so far
+	navigation phase
+	requested  time.Time
+	givenUp    bool // a caller has waited in vain for this load
+	failure    *NavigationError
+	dialog     *Dialog
+	frames     map[cdp.FrameID]*frame
+	guards     map[*context.CancelCauseFunc]struct{}
+
+	requests  map[network.RequestID]*request
+	polls     map[string]int
+	watch     *Watch
+	network   []*request
+	console   []Message
+	reports   []string
+	chooser   *page.EventFileChooserOpened
+	dragged   *input.DragData
+	usedNodes map[session]bool
+}
+
+// frame is the page or an iframe.
+type frame struct {
+	id, parent cdp.FrameID
+	session    session
+	loader     string
+	context    runtime.ExecutionContextID // of our isolated world
+	contextKey string
+	document   runtime.RemoteObjectID
+	loading    bool
+	began      time.Time
+}
+
+// NewID returns prefix and twelve random hex digits.
+func NewID(prefix string) string {
+	var b [6]byte
+	_, _ = rand.Read(b[:]) // never fails
+	return prefix + hex.EncodeToString(b[:])
+}
+
+func newTab(b *Browser, s session, info *target.Info) *Tab {
+	t := &Tab{
+		ID: "tab_" + strings.ToLower(string(info.TargetID[:min(len(info.TargetID), 6)])), browser: b, session: s, target: info.TargetID,
+		url: info.URL, pageID: NewID("page_"), frames: map[cdp.FrameID]*frame{}, guards: map[*context.CancelCauseFunc]struct{}{},
+		requests: map[network.RequestID]*request{}, polls: map[string]int{}, usedNodes: map[session]bool{},
+	}
+	opener := b.tabOf(info.OpenerID)
+	t.foreign = b.process == nil && (opener == nil || !opener.awake)
+	t.announced = len(b.tabs) == 0
+	if info.CanAccessOpener {
+		t.opener = opener
+	}
+	if opener != nil && info.URL != "about:blank" && !t.foreign {
+		t.navigation, t.requested = requested, time.Now()
+	}
+	t.frame(t.mainID()).session = s
+	return t
+}
+
+// mainID returns the id of the main frame, which is that of the target.
+func (t *Tab) mainID() cdp.FrameID { return cdp.FrameID(t.target) }
+
+func (t *Tab) frame(id cdp.FrameID) *frame {
+	f := t.frames[id]
+	if f == nil {
+		f = &frame{id: id}
+		t.frames[id] = f
+	}
+	return f
+}
+
+func (t *Tab) locked(f func()) {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	f()
+}
+
+// Info is what is known of a tab without asking it.
+type Info struct {
+	URL, Title string
+	// PageID changes with the document and with a move to another path.
+	PageID string
+	// Status is the HTTP status of the document, or 0.
+	Status  int
+	Loading bool
+	Gone    bool
+}
+
+// Info never blocks. Its title is the one last seen.
+func (t *Tab) Info() (info Info) {
+	t.locked(func() { info = Info{t.url, t.title, t.pageID, t.status, t.pending(), t.gone} })
+	return info
+}
+
+// Refresh is Info with the title read anew. A tab that cannot answer keeps its last title.
+func (t *Tab) Refresh(ctx context.Context) Info {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	if got, err := call(ctx, t.browser.root, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: t.target}); err == nil {
+		t.locked(func() {
+			if !t.awake {
+				t.url = got.TargetInfo.URL
+			}
+			// The browser shows the address where a page has no title.
+			if t.title = got.TargetInfo.Title; strings.HasSuffix(strings.TrimSuffix(t.url, "/"), strings.TrimSuffix(t.title, "/")) && strings.ContainsAny(t.title, "./:") {
+				t.title = ""
+			}
+		})
+	}
+	return t.Info()
+}
+
+// Foreign reports whether the tab belongs to the user of a joined browser.
+func (t *Tab) Foreign() (foreign bool) {
+	t.locked(func() { foreign = t.foreign })
+	return foreign
+}
+
+// Activate brings the tab to the front.
+func (t *Tab) Activate(ctx context.Context) error {
+	t.locked(t.wake)
+	return do(ctx, t.browser.root, target.ActivateTarget, target.ActivateTargetParams{TargetID: t.target})
+}
+
+// Close closes the tab without asking the page.
+func (t *Tab) Close(ctx context.Context) error {
+	t.locked(func() { t.closing = true })
+	if err := do(ctx, t.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.target}); err != nil && !refused(err) {
+		return err
+	}
+	return t.browser.await(ctx, func() bool { return t.gone })
+}
+
+// Guard returns a context that ends when the tab dies or a dialog blocks it, with that as its cause. Without it a
+// call to a blocked page would hang.
+func (t *Tab) Guard(ctx context.Context) (context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	t.locked(func() {
+		t.guards[&cancel] = struct{}{}
+		if t.gone {
+			cancel(ErrGone)
+		} else if d := t.blockedBy(); d != nil {
+			cancel(d)
+		}
+	})
+	return ctx, func() {
+		t.locked(func() { delete(t.guards, &cancel) })
+		cancel(context.Canceled)
+		t.releaseElements()
+	}
+}
+
+func (t *Tab) interrupt(cause error) {
+	for cancel := range t.guards {
+		(*cancel)(cause)
+	}
+}
+
+func (t *Tab) die() {
+	t.gone, t.dialog, t.navigation = true, nil, idle
+	t.interrupt(ErrGone)
+}
+
+func (t *Tab) family() *Tab {
+	for t.opener != nil {
+		t = t.opener
+	}
+	return t
+}
+
+// blockedBy returns the tab's own dialog, or that of a same-site window that shares its renderer.
+func (t *Tab) blockedBy() *Dialog {
+	if t.dialog != nil {
+		return t.dialog
+	}
+	i := slices.IndexFunc(t.browser.tabs, func(o *Tab) bool { return o.dialog != nil && o.family() == t.family() })
+	if i < 0 {
+		return nil
+	}
+	return t.browser.tabs[i].dialog
+}
+
+// Dialog returns the dialog that blocks the tab or, failing that, any other that is open.
+func (t *Tab) Dialog() (d *Dialog) {
+	t.locked(func() {
+		d = t.blockedBy()
+		for _, other := range t.browser.tabs {
+			if d == nil {
+				d = other.dialog
+			}
+		}
+	})
+	return d
+}
+
+// Answer accepts or dismisses the dialog.
+func (d *Dialog) Answer(ctx context.Context, accept bool, text string) error {
+	t := d.Tab
+	answer := cdp.Command[dialogAnswer, cdp.Empty]{Method: page.CommandHandleJavaScriptDialog}
+	if err := do(ctx, t.session, answer, dialogAnswer{accept, text}); err != nil {
+		return err
+	}
+	return t.browser.await(ctx, func() bool { return t.dialog != d })
+}
+
+// dialogAnswer sends an empty text too, which the protocol library would leave out.
+type dialogAnswer struct {
+	Accept bool   `json:"accept"`
+	Text   string `json:"promptText"`
+}
+
+// Thaw stops a script that has frozen the tab, and reports whether the tab answers afterwards.
+func (t *Tab) Thaw(ctx context.Context) bool {
+	var sessions []session
+	var busy bool
+	t.locked(func() { sessions, busy = t.renderers(), t.blockedBy() != nil || t.gone })
+	if busy {
+		return true
+	}
+	for _, s := range sessions {
+		if answers(ctx, s, 500*time.Millisecond) {
+			continue
+		}
+		// The browser holds back commands to a page that is being left.
+		send(s, page.StopLoading, none)
+		send(s, runtime.TerminateExecution, none)
+		if !answers(ctx, s, time.Second) && s == t.session {
+			return false
+		}
+	}
+	// A page that loops on a timer is frozen again a moment later.
+	return Sleep(ctx, 50*time.Millisecond) == nil && answers(ctx, t.session, time.Second)
+}
+
+func answers(ctx context.Context, s session, limit time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	err := do(ctx, s, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
+	return err == nil || refused(err)
+}
+
+// renderers returns the sessions of the tab and of its cross-site frames.
+func (t *Tab) renderers() []session {
+	sessions := []session{t.session}
+	for _, f := range t.frames {
+		if f.session.conn != nil && !slices.Contains(sessions, f.session) {
+			sessions = append(sessions, f.session)
+		}
+	}
+	return sessions
+}
