@@ -1,4 +1,7 @@
 // Package group finds the repeated records of a page, their kind and their fields.
+//
+// [Find] lists the groups of a tree, [Main] picks the one that a reader means, [Next] finds the control that leads to
+// more of it, and [Align] finds its fields.
 package group
 
 import "github.com/dpcli/dpcli/semantic"
@@ -16,15 +19,42 @@ const (
 
 // Group is a run of records of one shape.
 type Group struct {
-	// Root is the nearest element that holds every item.
-	Root  *semantic.Node
-	Kind  Kind
+	// Root is the nearest element that holds every item. For the rows of a table it is the table.
+	Root *semantic.Node
+	Kind Kind
+	// Items are in page order, and never empty.
 	Items []Item
+	// Header holds the rows that name the columns, if there are any. They are not items.
+	Header []*semantic.Node
 	// Menu is true for navigation, tags and other runs of bare links or words, which have no fields to speak of.
 	Menu bool
+
+	score float64
 }
 
 // Item is one record. Most are one element; some span siblings, as a dt and its dd do.
 type Item struct {
+	// Nodes starts with an element. In a Tree, and only there, an item's element may hold later items.
 	Nodes []*semantic.Node
+}
+
+func (it Item) first() *semantic.Node { return it.Nodes[0] }
+func (it Item) last() *semantic.Node  { return it.Nodes[len(it.Nodes)-1] }
+
+// single makes an item of each node.
+func single(nodes []*semantic.Node) []Item {
+	items := make([]Item, len(nodes))
+	for i := range nodes {
+		items[i].Nodes = nodes[i : i+1 : i+1]
+	}
+	return items
+}
+
+// holder returns the nearest element that holds every item.
+func holder(items []Item) *semantic.Node {
+	root, end := items[0].first().Parent, items[len(items)-1].last()
+	for !root.Contains(end) {
+		root = root.Parent
+	}
+	return root
 }

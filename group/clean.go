@@ -1,0 +1,149 @@
+package group
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dpcli/dpcli/semantic"
+)
+
+var (
+	adWords     = words("ad ads adv advert advertisement adsense sponsor sponsored promoted")
+	headerWords = words("head header heading thead th hd title tit caption")
+	pagerWords  = words("pagination pager paging paginator pages pagenav pagebar")
+)
+
+// clean makes a run of the items that are records: not a header, an advertisement, a pager or a separator.
+func (f *finder) clean(root *semantic.Node, items []Item) *run {
+	r := f.newRun(root, items)
+	if len(items) < minItems || r.bare() {
+		return r
+	}
+	var header []*semantic.Node
+	if f.headsColumns(items[0], items[1:]) {
+		header, items = items[0].Nodes[:1], items[1:]
+	}
+	if items = f.dropOddOnes(items, &r.total); len(items) < 2 {
+		return nil
+	}
+	if len(items) != len(r.Items) {
+		r = f.newRun(root, items)
+	}
+	if r.Header = header; header != nil {
+		r.Kind = Table
+	}
+	return r
+}
+
+func (f *finder) dropOddOnes(items []Item, total *amount) []Item {
+	n := int32(len(items))
+	usual := items[n/2].first()
+	if usual.Attr("class") != items[n/3].first().Attr("class") && adWords.marks(usual) {
+		usual = items[n/3].first()
+	}
+	class, marked := usual.Attr("class"), adWords.marks(usual)
+	return slices.DeleteFunc(slices.Clone(items), func(it Item) bool {
+		a, first := f.amountOf(it), it.first()
+		switch {
+		case a.adMarks > 0 && 2*total.adMarks < n:
+			return true
+		case a.leaves <= 1 && a.links == 0 && total.leaves >= 3*n:
+			return true
+		}
+		return first.Attr("class") != class && (!marked && adWords.marks(first) || pagerWords.marks(first))
+	})
+}
+
+// headsColumns reports whether the first of some look-alike rows holds the names of the columns.
+func (f *finder) headsColumns(head Item, rest []Item) bool {
+	const samples, longestName = 6, 24
+	h := f.amountOf(head)
+	if h.leaves < 2 || h.text > longestName*h.leaves || h.headings > 0 && f.of(rest[0].first()).headings > 0 {
+		return false
+	}
+	rest = rest[:min(len(rest), samples)]
+	linked, numbered, plain := 0, 0, 0
+	for _, it := range rest {
+		if f.amountOf(it).links > 0 {
+			linked++
+		}
+		if f.digitLeaves(it.first()) > f.digitLeaves(head.first()) {
+			numbered++
+		}
+		if !f.allBold(it.first()) {
+			plain++
+		}
+	}
+	if 2*f.digitLeaves(head.first()) > int(h.leaves) {
+		return false
+	}
+	wordy := f.digitLeaves(head.first()) == 0
+	return h.links == 0 && linked == len(rest) && (wordy || numbered == len(rest)) ||
+		wordy && numbered == len(rest) && (h.links == 0 || head.first().Tag == "tr" && h.text < 12*h.leaves) ||
+		plain == len(rest) && f.allBold(head.first()) && (h.links == 0 || head.first().Tag == "tr") ||
+		headerWords.marks(head.first()) && !headerWords.marks(rest[0].first())
+}
+
+// firstNodes bounds the work of a look into a row.
+func (f *finder) firstNodes(n *semantic.Node) []*semantic.Node {
+	return f.tree.Nodes[n.Order:min(n.End, n.Order+200)]
+}
+
+func (f *finder) digitLeaves(n *semantic.Node) int {
+	count := 0
+	for _, d := range f.firstNodes(n) {
+		if d.IsText() && f.of(d).leaves > 0 && strings.ContainsAny(d.Text, digits) {
+			count++
+		}
+	}
+	return count
+}
+
+const digits = "0123456789"
+
+func (f *finder) allBold(n *semantic.Node) bool {
+	return !slices.ContainsFunc(f.firstNodes(n), func(d *semantic.Node) bool { return d.IsText() && f.of(d).leaves > 0 && !d.Style.Bold })
+}
+
+// plausible tells records from the other things that repeat: paragraphs, words in a sentence, the parts of one record.
+func (f *finder) plausible(r *run) bool {
+	n, t := int32(len(r.Items)), &r.total
+	first := r.Items[0].first()
+	switch {
+	case first.Role == "listitem" || first.Role == "treeitem" || first.Role == "option" || first.Role == "term" || first.Role == "article":
+		return true
+	case isCell(first):
+		return f.cards(r)
+	case isPhrase(first) && len(r.Items[0].Nodes) == 1, first.Tag == "pre", r.Root.Tag == "code":
+		return false
+	case first.Role == "heading":
+		return t.links >= n && f.of(first).links > 0 || r.regularity > 0.8 && t.text < 300*n && t.leaves > n
+	case first.Tag == "p" && t.text > 60*n:
+		return r.regularity > 0.85 && t.leaves >= 2*n && t.links >= n
+	case first.Style.Display == "inline" && r.Root.HasOwnText() && len(r.Items[0].Nodes) == 1:
+		return 2*t.text > f.of(r.Root).text && t.links >= n
+	case t.linked == t.text || t.inputs >= n:
+		return t.inputs < n || t.links >= n
+	}
+	if t.leaves+t.images >= 2*n {
+		return t.links >= n || r.regularity > 0.7 || f.uniform(r)
+	}
+	return f.uniform(r) && (n > 4 || first.Attr("class") != "")
+}
+
+// uniform reports whether neighbouring items mostly have a class in common, or none at all.
+func (f *finder) uniform(r *run) bool {
+	same := 0
+	for i, it := range r.Items[1:] {
+		if sameStyle(it.first(), r.Items[i].first()) {
+			same++
+		}
+	}
+	return 4*same >= 3*(len(r.Items)-1)
+}
+
+// cards reports whether the cells of a row are whole records, as in a table that lays out a grid, or a menu.
+func (f *finder) cards(r *run) bool {
+	n, t := int32(len(r.Items)), &r.total
+	return t.text == f.of(r.Root).text && r.regularity > 0.8 && t.links >= n && (t.images >= n && t.leaves >= n || t.leaves >= 3*n)
+}
