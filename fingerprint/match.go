@@ -1,0 +1,275 @@
+package fingerprint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// Outcome says how a search for a print ended.
+type Outcome string
+
+// The outcomes of Match.
+const (
+	Matched   Outcome = "matched"   // the same node, and still the same thing
+	Healed    Outcome = "healed"    // another node is that thing now
+	Ambiguous Outcome = "ambiguous" // look-alikes cannot be told apart
+	Missing   Outcome = "missing"
+)
+
+// Result is where a thing is now. Node is nil unless it was Matched or Healed.
+type Result struct {
+	Outcome Outcome
+	Node    *semantic.Node
+	// Confidence is from 0 to 1: 1 for the same node with the same text, less for each thing that differs.
+	Confidence float64
+}
+
+// Match finds each print in the page. No node is given to two prints, and earlier prints have the first claim.
+//
+// acted, if not nil, is the node of the earlier capture that got input since. What that input plainly changed, such as
+// "Follow" into "Unfollow", does not make it another thing.
+func (p *Page) Match(prints []Print, acted *semantic.Node) []Result {
+	m := matcher{Page: p, acted: acted, claimed: make([]bool, len(p.tree.Nodes)), verdicts: map[[2]*twins]bool{}}
+	results := make([]Result, len(prints))
+	for _, step := range []func(*Print) Result{m.byKey, m.byNode} {
+		for i := range prints {
+			if results[i].Node != nil || results[i].Outcome == Ambiguous || prints[i].twins == nil {
+				continue
+			}
+			results[i] = m.claim(step(&prints[i]), &prints[i])
+		}
+	}
+	for i := range results {
+		if results[i].Outcome == "" {
+			results[i].Outcome = Missing
+		}
+	}
+	return results
+}
+
+type matcher struct {
+	*Page
+	acted    *semantic.Node
+	claimed  []bool
+	verdicts map[[2]*twins]bool
+	byID     map[nodeKey]*semantic.Node
+}
+
+type nodeKey struct {
+	frame string
+	id    int64
+}
+
+func (m *matcher) claim(r Result, pr *Print) Result {
+	if r.Node == nil {
+		return r
+	}
+	r.Outcome = Matched
+	if r.Node.ID != pr.id {
+		r.Outcome, r.Confidence = Healed, r.Confidence-0.1
+	}
+	// Another address may show other things that read the same.
+	if m.claimed[r.Node.Order] || r.Outcome == Healed && r.Node.Doc.URL != pr.url {
+		return Result{}
+	}
+	m.claimed[r.Node.Order] = true
+	return r
+}
+
+// byKey finds the node that reads as the print does.
+func (m *matcher) byKey(pr *Print) Result {
+	tier := min(pr.tier, firm)
+	now := m.sharing(pr.class, tier, pr.keys[tier])
+	if now == nil {
+		return Result{}
+	}
+	t := m.tableOf(pr.class)
+	if len(now.ids) > 1 && tier == loose && pr.key != 0 {
+		if keyed := m.sharing(pr.class, firm, pr.keys[firm]); keyed != nil {
+			now = keyed
+		}
+	}
+	if pr.tier == exact || len(now.ids) > 1 {
+		return m.amongTwins(pr, t, now)
+	}
+	n, d := t.nodes[now.at[0]], t.of[now.at[0]]
+	if d.key != pr.key && d.key != 0 && pr.key != 0 {
+		return Result{}
+	}
+	if n.ID != pr.id && !m.mayHeal(pr, n, d) {
+		return Result{}
+	}
+	return Result{Node: n, Confidence: confidence(pr, d)}
+}
+
+func (m *matcher) mayHeal(pr *Print, n *semantic.Node, d description) bool {
+	if pr.plan.mode <= headings && n.Control {
+		// With no subject to go by, it must stand in a like place and have none either.
+		return pathOf(n) == pr.path && m.planFor(n).mode <= headings
+	}
+	if before := pr.namesakes; before != nil && pr.key == 0 && slices.Contains(before.ids, n.ID) {
+		// A namesake that now shows this one's number may have been reused for it, or may have counted up to it.
+		return m.sharing(pr.class, loose, d.keys[loose]).sums[firm] == before.sums[firm]
+	}
+	return true
+}
+
+func confidence(pr *Print, d description) float64 {
+	switch {
+	case d.keys[exact] == pr.keys[exact]:
+		return 1
+	case d.keys[firm] == pr.keys[firm]:
+		return 0.95
+	}
+	return 0.85
+}
+
+// amongTwins decides between nodes that read the same but for their counters.
+func (m *matcher) amongTwins(pr *Print, t *table, now *twins) Result {
+	before := pr.twins
+	if before.exacts[pr.keys[exact]] >= 0 && len(before.ids) == len(now.ids) && before.sums[exact] == now.sums[exact] {
+		// Nothing has ticked, come or gone, so the counters tell them apart.
+		if at := now.only(t, pr.keys[exact]); at >= 0 {
+			return Result{Node: t.nodes[at], Confidence: 0.9}
+		}
+	}
+	n := m.nodeOf(pr.frame, pr.id)
+	if n == nil || m.facts[n.Order].self != pr.self {
+		return Result{Outcome: Ambiguous}
+	}
+	at, _ := slices.BinarySearchFunc(t.nodes, n.Order, byOrder)
+	tier := min(pr.tier, firm)
+	switch d := t.of[at]; {
+	case d.keys[tier] != pr.keys[tier]:
+	case !n.Control && pr.plan.mode <= headings:
+		return Result{Node: n, Confidence: 0.8} // a mere box is its node
+	case d.keys[exact] != pr.keys[exact] && !(m.actedIn(pr) && slices.Equal(before.ids, now.ids)):
+	case !m.recycled(before, now):
+		return Result{Node: n, Confidence: 0.8}
+	}
+	return Result{Outcome: Ambiguous}
+}
+
+func (m *matcher) actedIn(pr *Print) bool {
+	return m.acted != nil && pr.block[0] <= m.acted.Order && m.acted.Order < pr.block[1]
+}
+
+// recycled reports whether the page may have moved these twins from node to node, as lists keyed by position do.
+func (m *matcher) recycled(before, now *twins) bool {
+	verdict, known := m.verdicts[[2]*twins{before, now}]
+	if known {
+		return verdict
+	}
+	was := make(map[int64]bool, len(before.ids))
+	for _, id := range before.ids {
+		was[id] = true
+	}
+	// A node that showed something else shows this now, or the other way round.
+	for _, id := range now.ids {
+		verdict = verdict || before.kin[id] && !was[id]
+		delete(was, id)
+	}
+	for id := range was {
+		verdict = verdict || now.kin[id]
+	}
+	// The last nodes went, whichever of the twins did.
+	if len(now.ids) < len(before.ids) && slices.Equal(before.ids[:len(now.ids)], now.ids) {
+		verdict = verdict || m.acted == nil || m.nodeOf(m.acted.Doc.Frame, m.acted.ID) != nil
+	}
+	m.verdicts[[2]*twins{before, now}] = verdict
+	return verdict
+}
+
+func (m *matcher) nodeOf(frame string, id int64) *semantic.Node {
+	if m.byID == nil {
+		m.byID = make(map[nodeKey]*semantic.Node, len(m.tree.Nodes)/2)
+		for _, n := range m.tree.Nodes {
+			if !n.IsText() && n.Visibility.Visible {
+				m.byID[nodeKey{n.Doc.Frame, n.ID}] = n
+			}
+		}
+	}
+	return m.byID[nodeKey{frame, id}]
+}
+
+// byNode lets a thing that kept its node change a little.
+func (m *matcher) byNode(pr *Print) Result {
+	n := m.nodeOf(pr.frame, pr.id)
+	if n == nil || m.kinOf(n) == nil {
+		return Result{}
+	}
+	d, kept := m.describe(n, pr.plan), Result{Node: n, Confidence: 0.7}
+	s, block := m.subject(n, pr.plan)
+	parts := m.parts(s)
+	if d.key != pr.key && d.key != 0 && pr.key != 0 {
+		return Result{}
+	}
+	wasActed := m.acted != nil && m.acted.ID == pr.id && m.acted.Doc.Frame == pr.frame && m.acted.Doc.Loader == n.Doc.Loader
+	if m.facts[n.Order].self != pr.self || d.label != pr.label {
+		if wasActed && n.Role == m.acted.Role && d.setting == pr.setting && toggled(m.acted, n, len(parts) > 0) && sameSubject(pr.parts, parts, n) {
+			return kept
+		}
+		return Result{}
+	}
+	if pr.tier == loose && d.setting == pr.setting && grewOrShrank(pr.parts, parts) {
+		return kept
+	}
+	if pr.plan.mode == opening && d.setting == pr.setting && subset(pr.parts, m.parts(m.span(block))) && len(pr.parts) > 0 {
+		return kept // a message has pushed the opening words down
+	}
+	// Typing changes hints, previews and totals in its own form.
+	if m.acted != nil && m.acted.IsField() && len(m.kinOf(n).nodes) == 1 && (wasActed || m.sameForm(n)) {
+		return kept
+	}
+	return Result{}
+}
+
+// sameSubject compares two subjects, apart from the node's own text.
+func sameSubject(before, now []uint64, n *semantic.Node) bool {
+	if n.Role != "button" && len(before) == len(now) && len(now) > 1 {
+		return before[0] == now[0]
+	}
+	return slices.Equal(before, now)
+}
+
+func (m *matcher) sameForm(n *semantic.Node) bool {
+	field := m.nodeOf(m.acted.Doc.Frame, m.acted.ID)
+	for a := range n.Ancestors() {
+		if a.Role == "form" {
+			return field != nil && a.Contains(field) && field.Role != "combobox"
+		}
+	}
+	return false
+}
+
+// grewOrShrank reports whether text was only added to a subject, or only taken from it after its first words.
+func grewOrShrank(before, now []uint64) bool {
+	return len(before) > 0 && len(now) > 0 && len(before) != len(now) && (subset(before, now) || before[0] == now[0] && subset(now, before))
+}
+
+func subset(some, all []uint64) bool {
+	return !slices.ContainsFunc(some, func(h uint64) bool { return !slices.Contains(all, h) })
+}
+
+var opposites = set(`show hide play pause start stop expand collapse more less on off open close enable disable add added remove
+	copy copied save saved edit done 展开 收起 显示 隐藏 播放 暂停`)
+
+// toggled reports whether a control that got input has only changed its label. One in a row of like controls may have
+// been reused for its neighbour, so there the two labels must be related.
+func toggled(before, now *semantic.Node, hasSubject bool) bool {
+	a, b := strings.ToLower(before.Name), strings.ToLower(now.Name)
+	if a == b {
+		return false
+	}
+	firstA, restA, _ := strings.Cut(a, " ")
+	firstB, restB, _ := strings.Cut(b, " ")
+	related := restA == restB && (opposites[firstA] && opposites[firstB] || strings.Contains(firstA, firstB) || strings.Contains(firstB, firstA)) ||
+		firstA == firstB && opposites[restA] && opposites[restB]
+	if related && !strings.ContainsAny(firstA+firstB, "0123456789") || now.HasAttr("aria-pressed") || now.HasAttr("aria-haspopup") {
+		return true
+	}
+	counter := read(a).shape == 0 && read(b).shape == 0
+	return twinOf(now) == nil && twinOf(now.Parent) == nil && (counter || !hasSubject && read(a).shape != read(b).shape && firstA != firstB)
+}

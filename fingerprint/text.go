@@ -1,0 +1,190 @@
+package fingerprint
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A text is hashed three ways, from the most forgiving to the least.
+const (
+	loose = iota // without anything that may be a counter or a status
+	firm         // without what surely is a counter or a relative time
+	exact
+	tiers
+)
+
+type hashes [tiers]uint64
+
+const (
+	hashSeed  = 14695981039346656037
+	hashPrime = 1099511628211
+)
+
+func hashText(h uint64, s string) uint64 {
+	for i := range len(s) {
+		h = (h ^ uint64(s[i])) * hashPrime
+	}
+	return (h ^ 0xff) * hashPrime
+}
+
+func mix(a, b uint64) uint64 {
+	h := (a ^ b + 0x9e3779b97f4a7c15 + a<<6) * 0xbf58476d1ce4e5b9
+	return h ^ h>>31
+}
+
+func set(words string) map[string]bool {
+	m := map[string]bool{}
+	for w := range strings.FieldsSeq(words) {
+		m[w] = true
+	}
+	return m
+}
+
+var (
+	// countedAfter follow their number, in the singular too: "1 vote".
+	countedAfter = set(`vote upvote like comment reply replie view point star follower click time item message unread new online
+		share download fork watcher watching bid review answer reaction notification left remaining sold`)
+	// countedBefore lead theirs. Most singulars are absent, since "Comment 3" and "Item 2" name things.
+	countedBefore = set(`votes upvotes vote upvote likes like comments replies views points stars followers clicks clicked pressed
+		count counter score total stock qty quantity unread shares downloads forks bids`)
+	timeUnits   = set(`s sec second m min minute h hr hour d day w wk week mo month y yr year moment`)
+	timeFillers = set(`ago just now a an few about over almost less than yesterday today 刚刚 昨天 今天`)
+	idWords     = set(`# № no id number order invoice ticket issue ref account room version`)
+	statuses    = set(`pending done open closed active inactive paused running stopped queued failed passed ok error ready online
+		offline away busy idle new read unread saved saving unsaved edited sent sending draft loading processing completed complete
+		shipped delivered approved rejected enabled disabled on off selected added copied waiting finished success
+		已完成 未完成 进行中 待处理 已读 未读 在线 离线 已保存 加载中 成功 失败`)
+
+	hanBefore = strings.Fields(`评论 赞 回复 浏览 阅读 播放 票 库存 剩余 收藏 转发 数量 共`)
+	hanAfter  = strings.Fields(`条 人 次 票 赞 个赞 评论 回复 浏览 阅读 播放`)
+	hanTimes  = strings.Fields(`秒前 秒钟前 分钟前 小时前 天前 周前 个月前 月前 年前`)
+)
+
+// reading is what a text says once its moving parts are taken out.
+type reading struct {
+	hashes        // 0 where nothing is left
+	shape  uint64 // without any number
+}
+
+// tokens splits text into lower-case words, numbers and single signs.
+func tokens(text string, out []string) []string {
+	text = strings.ToLower(text)
+	start, inNumber := -1, false
+	for i, r := range text {
+		digit := isDigit(r)
+		if inNumber && start >= 0 && strings.ContainsRune(".,:", r) && i+1 < len(text) && isDigit(rune(text[i+1])) {
+			continue
+		}
+		letter := !digit && unicode.IsLetter(r)
+		if start >= 0 && (digit != inNumber || !digit && !letter) {
+			out, start = append(out, text[start:i]), -1
+		}
+		switch {
+		case digit || letter:
+			if start < 0 {
+				start, inNumber = i, digit
+			}
+		case !unicode.IsSpace(r):
+			out = append(out, string(r))
+		}
+	}
+	if start >= 0 {
+		out = append(out, text[start:])
+	}
+	return out
+}
+
+func isDigit(r rune) bool    { return r >= '0' && r <= '9' }
+func isNumber(t string) bool { return t != "" && isDigit(rune(t[0])) }
+func isWord(t string) bool   { return strings.IndexFunc(t, unicode.IsLetter) == 0 }
+
+func singular(word string) string {
+	if len(word) > 1 {
+		return strings.TrimSuffix(word, "s")
+	}
+	return word
+}
+
+// read tells the numbers that name a thing ("Parcel 2") from those that count ("Votes 7", "3 min ago").
+func read(text string) reading {
+	var buffer [16]string
+	words := tokens(text, buffer[:0])
+	var levels [16]uint8
+	keptFrom := append(levels[:0], make([]uint8, len(words))...) // the first tier in which each token counts
+	relative := slices.Contains(words, "ago") || len(words) <= 2 && !slices.ContainsFunc(words, func(w string) bool { return w != "now" && w != "just" && w != "刚刚" })
+	for i, w := range words {
+		switch {
+		case isNumber(w):
+			grade(words, keptFrom, i, relative)
+		case relative && (timeFillers[w] || timeUnits[singular(w)]):
+			keptFrom[i] = exact
+		}
+	}
+	var r reading
+	var worded [tiers]bool
+	for i, w := range words {
+		for tier := int(keptFrom[i]); tier < tiers; tier++ {
+			r.hashes[tier] = hashText(r.hashes[tier]+hashSeed, w)
+			worded[tier] = worded[tier] || isNumber(w) || isWord(w)
+		}
+		if keptFrom[i] == loose && !isNumber(w) {
+			r.shape = hashText(r.shape+hashSeed, w)
+		}
+	}
+	for tier := range exact {
+		if !worded[tier] {
+			r.hashes[tier] = 0
+		}
+	}
+	return r
+}
+
+// grade decides from which tier on the number at i counts.
+func grade(words []string, keptFrom []uint8, i int, relative bool) {
+	at := func(j int) string {
+		if j < 0 || j >= len(words) {
+			return ""
+		}
+		return words[j]
+	}
+	number, before, after := words[i], at(i-1), at(i+1)
+	labelled := before == ":" || before == "：" || before == "is" || before == "(" || before == "（"
+	label := before
+	if labelled {
+		label = at(i - 2)
+	}
+	hasPrefix := func(prefixes []string) bool {
+		return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(after, p) })
+	}
+	switch {
+	case relative && timeUnits[singular(after)], hasPrefix(hanTimes), timeUnits[singular(after)] && (before == "in" || countedAfter[at(i+2)]):
+		keptFrom[i], keptFrom[i+1] = exact, exact
+	case idWords[label]:
+	case countedBefore[label] || slices.ContainsFunc(hanBefore, func(s string) bool { return strings.HasSuffix(label, s) }):
+		keptFrom[i] = exact
+	case countedAfter[singular(after)] && (!isWord(before) || strings.HasSuffix(after, "s") && after != "items"), hasPrefix(hanAfter) && !strings.HasSuffix(before, "第"):
+		keptFrom[i], keptFrom[i+1] = exact, exact
+	case after == "k" && countedAfter[singular(at(i+2))]:
+		keptFrom[i], keptFrom[i+1], keptFrom[i+2] = exact, exact, exact
+	case mayCount(words, number, before, after, labelled):
+		keptFrom[i] = firm
+	}
+}
+
+// mayCount reports whether a number looks like an amount. It still tells apart rows that differ in nothing else.
+func mayCount(words []string, number, before, after string, labelled bool) bool {
+	plural := func(w string) bool {
+		return len(w) > 3 && strings.HasSuffix(w, "s") && !strings.HasSuffix(w, "ss") && !strings.HasSuffix(w, "us")
+	}
+	switch colons := strings.Count(number, ":"); {
+	case colons > 0:
+		return colons == 2 // a clock with seconds ticks; a time of day names a slot
+	case len(number) > 1 && number[0] == '0' && isDigit(rune(number[1])), len(number) > 3 && !strings.ContainsAny(number, ".,"):
+		return false
+	case after == "%" || labelled || plural(before) || plural(after) && !timeUnits[singular(after)] && !isWord(before):
+		return true
+	}
+	others := slices.ContainsFunc(words, func(w string) bool { return isWord(w) || isNumber(w) && w != number })
+	return !others
+}

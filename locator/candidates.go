@@ -1,0 +1,179 @@
+package locator
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// Candidates proposes locators for n, those most likely to outlast a change of the page first: test ids, ids and other
+// attributes that a person wrote, its text, the text of its row, and last its position. Whether one selects only n is
+// for the caller to check against the page.
+func Candidates(n *semantic.Node) []string {
+	var found []string
+	selectors := ownSelectors(n)
+	for _, s := range selectors {
+		found = append(found, "css:"+s)
+	}
+	text := soleText(n)
+	if text != "" {
+		found = append(found, "tag:"+n.Tag+"@text()="+text)
+	}
+	if len(selectors) == 0 || text != "" {
+		selectors = append(selectors, cssName(n.Tag))
+	}
+	for a := range n.Ancestors() {
+		if anchors := ownSelectors(a); len(anchors) > 0 && a.Doc == n.Doc && a.Shadow == n.Shadow {
+			found = append(found, "css:"+anchors[0]+" "+selectors[0])
+			break
+		}
+	}
+	if row := byRow(n, text); row != "" {
+		found = append(found, row)
+	}
+	var paths Paths
+	for a := range n.Ancestors() {
+		if a.Doc != n.Doc { // the same markup may stand outside the frame
+			for _, inner := range slices.Clone(found) {
+				found = append(found, paths.Of(a)+Separator+inner)
+			}
+			break
+		}
+	}
+	return append(found, paths.Of(n))
+}
+
+func ownSelectors(n *semantic.Node) []string {
+	var found []string
+	tag := cssName(n.Tag)
+	for _, name := range []string{"data-testid", "data-test-id", "data-test", "data-cy", "data-qa", "id", "name", "aria-label",
+		"data-id", "data-key", "placeholder", "href", "title", "alt", "for"} {
+		value := n.Attr(name)
+		switch {
+		case value == "" || len(value) > 120 || value == "#" || name == "id" && generated(value):
+		case name == "id":
+			found = append(found, "#"+cssName(value))
+		case name == "name" && n.IsToggle() && n.HasAttr("value"):
+			found = append(found, tag+"[name="+cssString(value)+"][value="+cssString(n.Attr("value"))+"]")
+		default:
+			found = append(found, tag+"["+name+"="+cssString(value)+"]")
+		}
+	}
+	if n.Attr("type") == "submit" {
+		found = append(found, tag+"[type=submit]")
+	}
+	for class := range strings.FieldsSeq(n.Attr("class")) {
+		if !generated(class) && len(class) > 3 && !strings.ContainsAny(class, "0123456789") && !stateClass(class) {
+			return append(found, tag+"."+cssName(class))
+		}
+	}
+	return found
+}
+
+func stateClass(class string) bool {
+	return slices.ContainsFunc(semantic.Words(class), func(w string) bool {
+		return slices.Contains([]string{"active", "selected", "checked", "open", "focus", "focused", "hover", "disabled", "current"}, w)
+	})
+}
+
+// generated reports whether an id or a class looks made by a tool, and so changes with the next build or render.
+func generated(name string) bool {
+	for _, prefix := range []string{"css-", "sc-", "jsx-", "svelte-", "ember", "radix-", "headlessui-", "mui-", "react-", "ng-", "_"} {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	digits, switches, last := 0, 0, ' '
+	for _, r := range name {
+		if unicode.IsDigit(r) {
+			digits++
+		}
+		if unicode.IsDigit(last) && unicode.IsLetter(r) || unicode.IsLower(last) && unicode.IsUpper(r) {
+			switches++
+		}
+		last = r
+	}
+	return strings.ContainsAny(name, ":«") || digits >= 4 || switches > 0 && digits > 0 || switches*3 >= len(name)
+}
+
+// soleText returns the one text node of n, if a locator can quote it.
+func soleText(n *semantic.Node) string {
+	if len(n.Children) != 1 || !n.Children[0].IsText() || n.Children[0].Generated {
+		return ""
+	}
+	if text := n.Children[0].Text; len(text) <= 80 && strings.TrimSpace(text) == text && !strings.ContainsAny(text, "\n\t") {
+		return text
+	}
+	return ""
+}
+
+// byRow selects n through the first text of the row or card around it.
+func byRow(n *semantic.Node, text string) string {
+	for row := range n.Ancestors() {
+		if n.Depth-row.Depth > 8 || row.Tag == "body" || row.Doc != n.Doc {
+			break
+		}
+		label := firstText(row, n)
+		if label == "" {
+			continue
+		}
+		own := ""
+		if text != "" {
+			own = "[normalize-space()=" + xpathString(text) + "]"
+		}
+		// The nearest such ancestor of the label is its row, however deep rows of that tag nest.
+		return fmt.Sprintf("xpath://text()[normalize-space()=%s]/ancestor::%s[.//%s%s][1]//%s%s",
+			xpathString(label), step(row.Tag), step(n.Tag), own, step(n.Tag), own)
+	}
+	return ""
+}
+
+func firstText(n, skip *semantic.Node) string {
+	if n == skip || !n.Visibility.Visible || n.Generated || n.Role == "button" {
+		return ""
+	}
+	if text := semantic.Squash(n.Text); len(text) <= 80 && strings.ContainsFunc(text, unicode.IsLetter) {
+		return text
+	}
+	for _, c := range n.Children {
+		if text := firstText(c, skip); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+// cssName escapes an identifier as https://drafts.csswg.org/cssom/#serialize-an-identifier does.
+func cssName(s string) string {
+	var b strings.Builder
+	for i, r := range s {
+		digit := r >= '0' && r <= '9'
+		switch {
+		case r <= ' ' || r == 0x7f || digit && (i == 0 || i == 1 && s[0] == '-'):
+			fmt.Fprintf(&b, `\%x `, r)
+		case r >= 0x80 || r == '-' && len(s) > 1 || r == '_' || digit || unicode.IsLetter(r):
+			b.WriteRune(r)
+		default:
+			b.WriteString(`\` + string(r))
+		}
+	}
+	return b.String()
+}
+
+func cssString(s string) string {
+	var b strings.Builder
+	for _, r := range s {
+		switch {
+		case r < ' ' || r == 0x7f || r == '>': // ">" so that no value holds the separator of a chain
+			fmt.Fprintf(&b, `\%x `, r)
+		case r == '"' || r == '\\':
+			b.WriteString(`\` + string(r))
+		default:
+			b.WriteRune(r)
+		}
+	}
+	return `"` + b.String() + `"`
+}
