@@ -19,7 +19,7 @@ func Candidates(n *semantic.Node) []string {
 		found = append(found, "css:"+s)
 	}
 	text := soleText(n)
-	if text != "" {
+	if text != "" && plainName.MatchString(n.Tag) {
 		found = append(found, "tag:"+n.Tag+"@text()="+text)
 	}
 	if len(selectors) == 0 || text != "" {
@@ -65,7 +65,7 @@ func ownSelectors(n *semantic.Node) []string {
 	if n.Attr("type") == "submit" {
 		found = append(found, tag+"[type=submit]")
 	}
-	for class := range strings.FieldsSeq(n.Attr("class")) {
+	for class := range strings.FieldsFuncSeq(n.Attr("class"), markupSpace) {
 		if !generated(class) && len(class) > 3 && !strings.ContainsAny(class, "0123456789") && !stateClass(class) {
 			return append(found, tag+"."+cssName(class))
 		}
@@ -122,7 +122,7 @@ func byRow(n *semantic.Node, text string) string {
 		}
 		own := ""
 		if text != "" {
-			own = "[normalize-space()=" + xpathString(text) + "]"
+			own = "[normalize-space()=" + xpathString(normalizeSpace(text)) + "]"
 		}
 		// The nearest such ancestor of the label is its row, however deep rows of that tag nest.
 		return fmt.Sprintf("xpath://text()[normalize-space()=%s]/ancestor::%s[.//%s%s][1]//%s%s",
@@ -135,7 +135,7 @@ func firstText(n, skip *semantic.Node) string {
 	if n == skip || !n.Visibility.Visible || n.Generated || n.Role == "button" {
 		return ""
 	}
-	if text := semantic.Squash(n.Text); len(text) <= 80 && strings.ContainsFunc(text, unicode.IsLetter) {
+	if text := normalizeSpace(n.Text); len(text) <= 80 && strings.ContainsFunc(text, unicode.IsLetter) {
 		return text
 	}
 	for _, c := range n.Children {
@@ -145,6 +145,11 @@ func firstText(n, skip *semantic.Node) string {
 	}
 	return ""
 }
+
+// markupSpace reports whether HTML and XPath take r for white space. They do not so take a no-break space.
+func markupSpace(r rune) bool { return strings.ContainsRune(" \t\n\r\f", r) }
+
+func normalizeSpace(s string) string { return strings.Join(strings.FieldsFunc(s, markupSpace), " ") }
 
 // cssName escapes an identifier as https://drafts.csswg.org/cssom/#serialize-an-identifier does.
 func cssName(s string) string {

@@ -53,6 +53,7 @@ type Browser struct {
 	gone      bool
 	tabs      []*Tab // oldest first
 	sessions  map[target.SessionID]*Tab
+	worlds    pageWorlds
 	events    []Event
 	downloads map[string]*download
 
@@ -61,7 +62,7 @@ type Browser struct {
 
 // Start launches or joins a browser.
 func Start(ctx context.Context, c Config) (*Browser, error) {
-	b := &Browser{config: c, changed: make(chan struct{}), sessions: map[target.SessionID]*Tab{}, downloads: map[string]*download{}}
+	b := &Browser{config: c, changed: make(chan struct{}), sessions: map[target.SessionID]*Tab{}, worlds: pageWorlds{}, downloads: map[string]*download{}}
 	var transport chromedp.Transport
 	var err error
 	if c.Endpoint != "" {

@@ -31,6 +31,7 @@ func (b *Browser) onEvent(m *cdproto.Message) {
 		return
 	}
 	on(m, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) { b.onCrashed(tab, from) })
+	b.worlds.onEvent(from, m)
 	tab.onPageEvent(from, m)
 	tab.onNetworkEvent(m)
 	tab.onConsoleEvent(m)
@@ -100,6 +101,7 @@ func (t *Tab) wake() {
 }
 
 func (b *Browser) onDetached(id target.SessionID) {
+	b.worlds.drop(session{b.root.conn, id})
 	t := b.sessions[id]
 	if t == nil {
 		return
@@ -138,6 +140,7 @@ func (b *Browser) remove(t *Tab) {
 		if owner == t {
 			ours[id] = true
 			delete(b.sessions, id)
+			b.worlds.drop(session{b.root.conn, id})
 		}
 	}
 	b.root.conn.fail(func(id target.SessionID) bool { return ours[id] }, ErrGone)
