@@ -49,6 +49,15 @@ func (p *Page) Match(prints []Print, acted *semantic.Node) []Result {
 	return results
 }
 
+// Same reports whether two captures have the same nodes, which say the same. Each thing is then where it was.
+func Same(a, b *semantic.Tree) bool {
+	return slices.EqualFunc(a.Nodes, b.Nodes, func(x, y *semantic.Node) bool {
+		return x.ID == y.ID && x.End == y.End && x.Text == y.Text && x.Name == y.Name && x.Role == y.Role && x.Value == y.Value &&
+			x.Control == y.Control && x.Visibility.Visible == y.Visibility.Visible && slices.Equal(x.Attrs, y.Attrs) &&
+			(x.Parent != nil && x.Doc == x.Parent.Doc || x.Doc.Loader == y.Doc.Loader && x.Doc.Frame == y.Doc.Frame && x.Doc.URL == y.Doc.URL)
+	})
+}
+
 type matcher struct {
 	*Page
 	acted    *semantic.Node
@@ -145,7 +154,7 @@ func (m *matcher) amongTwins(pr *Print, t *table, now *twins) Result {
 	case d.keys[tier] != pr.keys[tier]:
 	case !n.Control && pr.plan.mode <= headings:
 		return Result{Node: n, Confidence: 0.8} // a mere box is its node
-	case d.keys[exact] != pr.keys[exact] && !(m.actedIn(pr) && slices.Equal(before.ids, now.ids)):
+	case d.keys[exact] != pr.keys[exact] && (!m.actedIn(pr) || !slices.Equal(before.ids, now.ids)):
 	case !m.recycled(before, now):
 		return Result{Node: n, Confidence: 0.8}
 	}
@@ -177,6 +186,10 @@ func (m *matcher) recycled(before, now *twins) bool {
 	// The last nodes went, whichever of the twins did.
 	if len(now.ids) < len(before.ids) && slices.Equal(before.ids[:len(now.ids)], now.ids) {
 		verdict = verdict || m.acted == nil || m.nodeOf(m.acted.Doc.Frame, m.acted.ID) != nil
+	}
+	// New nodes came last, wherever the new twin did. One that an action asked for is taken to be the last.
+	if len(now.ids) > len(before.ids) && slices.Equal(now.ids[:len(before.ids)], before.ids) {
+		verdict = verdict || m.acted == nil
 	}
 	m.verdicts[[2]*twins{before, now}] = verdict
 	return verdict
@@ -216,14 +229,26 @@ func (m *matcher) byNode(pr *Print) Result {
 	if pr.tier == loose && d.setting == pr.setting && grewOrShrank(pr.parts, parts) {
 		return kept
 	}
-	if pr.plan.mode == opening && d.setting == pr.setting && subset(pr.parts, m.parts(m.span(block))) && len(pr.parts) > 0 {
+	if pr.plan.mode == opening && d.setting == pr.setting && len(pr.parts) > 0 && subset(pr.parts, m.parts(m.leadUp(n, block))) {
 		return kept // a message has pushed the opening words down
+	}
+	if pr.plan.mode == beside && d.setting == pr.setting && m.acted != nil && !transitive[strings.ToLower(n.Name)] {
+		return kept
 	}
 	// Typing changes hints, previews and totals in its own form.
 	if m.acted != nil && m.acted.IsField() && len(m.kinOf(n).nodes) == 1 && (wasActed || m.sameForm(n)) {
 		return kept
 	}
 	return Result{}
+}
+
+// leadUp returns the pieces of a block before n, back to the last look-alike of n.
+func (p *Page) leadUp(n, block *semantic.Node) span {
+	s := span{p.facts[block.Order].piece, p.facts[n.Order].piece}
+	if previous, _ := p.kinAround(n, n); previous != nil && block.Contains(previous) {
+		s.from = p.facts[previous.End].piece
+	}
+	return s
 }
 
 // sameSubject compares two subjects, apart from the node's own text.
@@ -252,6 +277,9 @@ func grewOrShrank(before, now []uint64) bool {
 func subset(some, all []uint64) bool {
 	return !slices.ContainsFunc(some, func(h uint64) bool { return !slices.Contains(all, h) })
 }
+
+// transitive names say nothing without an object, so the text beside them is that object and not their output.
+var transitive = set(`delete remove edit approve reject accept decline archive buy pay send reply follow invite assign block ban 删除 编辑 通过 拒绝`)
 
 var opposites = set(`show hide play pause start stop expand collapse more less on off open close enable disable add added remove
 	copy copied save saved edit done 展开 收起 显示 隐藏 播放 暂停`)

@@ -14,6 +14,7 @@ const (
 	steering mode = iota // none, and no heading either: the node is the same whatever the page shows
 	headings             // only the headings above it
 	whole                // all the text of an ancestor: a row, a card, a dialog
+	beside               // the same for a small box that is not known to be a record, whose text may be the node's output
 	opening              // the text with which an ancestor begins: a form, a panel
 	before               // the siblings before an ancestor, back to the last look-alike: a flat list
 	after                // those after it
@@ -142,6 +143,21 @@ func (p *Page) planOpening(n *semantic.Node) plan {
 			}
 		}
 	}
+	return p.planBeside(n)
+}
+
+// planBeside finds a small box in which text follows a button: a record that is alone in its list may look so.
+func (p *Page) planBeside(n *semantic.Node) plan {
+	const reach, maxPieces = 3, 8
+	for a, up := n.Parent, uint8(1); a != nil && up <= reach && a.Tag != "body" && !a.IsLandmark() && !n.IsField(); a, up = a.Parent, up+1 {
+		s := p.span(a)
+		if s.to-s.from > maxPieces {
+			break
+		}
+		if first := p.lead(s); first != nil && !labels(first.node) && !first.node.Parent.Control && !n.Contains(first.node) {
+			return plan{mode: beside, up: up}
+		}
+	}
 	return plan{mode: headings}
 }
 
@@ -238,7 +254,7 @@ func (p *Page) subject(n *semantic.Node, pl plan) (span, *semantic.Node) {
 		return span{}, n
 	case pl.mode == opening:
 		return p.openingOf(block), block
-	case pl.mode == whole:
+	case pl.mode == whole || pl.mode == beside:
 		return p.ownText(n, block), block
 	}
 	return p.run(n, block, pl.mode), block

@@ -23,6 +23,7 @@ type View struct {
 	*semantic.Tree
 	PageID string
 
+	taken   time.Time
 	version int  // of the main document's mutations
 	simple  bool // no frame or shadow root, whose mutations are not counted
 }
@@ -70,12 +71,13 @@ func (t *Tab) capture(ctx context.Context) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
+	taken := time.Now()
 	tree, err := aria.Build(raw)
 	if err != nil {
 		return nil, err
 	}
 	tree.Notes = append(tree.Notes, notes...)
-	v := &View{Tree: tree, version: facts.Version}
+	v := &View{Tree: tree, version: facts.Version, taken: taken}
 	v.simple = !slices.ContainsFunc(tree.Nodes, func(n *semantic.Node) bool { return n.Shadow || n.Doc != tree.Root().Doc })
 	return v, t.patch(ctx, tree)
 }

@@ -39,6 +39,12 @@ func (b *Browser) report(e Event) {
 	}
 }
 
+// Closed reports whether the page or its user closed the tab, as opposed to its crashing or the browser's going.
+func (t *Tab) Closed() (closed bool) {
+	t.locked(func() { closed = t.gone && !t.closing && !t.browser.gone })
+	return closed
+}
+
 // TakeEvents returns what has happened since it was last called, and the dialogs and downloads that are still open.
 func (b *Browser) TakeEvents() []Event {
 	b.mu.Lock()

@@ -162,6 +162,16 @@ func (t *Tab) awaitingRequests() bool {
 	return false
 }
 
+// Fetching reports whether a script of the page is waiting for data.
+func (t *Tab) Fetching() (fetching bool) {
+	t.locked(func() {
+		for _, r := range t.requests {
+			fetching = fetching || r.Status == 0 && (r.Type == "xhr" || r.Type == "fetch")
+		}
+	})
+	return fetching
+}
+
 // Requests returns the tab's recent requests, oldest first; with failed, only those that went wrong.
 func (t *Tab) Requests(failed bool) (log []Request) {
 	t.locked(func() {

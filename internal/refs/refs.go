@@ -84,7 +84,30 @@ func (p *Page) Acted(n *semantic.Node) { p.acted = n }
 
 // Update carries the refs over to a new capture, and gives one to each control that is new.
 func (p *Page) Update(t *semantic.Tree) {
-	known := append(p.present, p.absent...)
+	if p.tree != nil && fingerprint.Same(p.tree, t) {
+		p.carry(t)
+	} else {
+		p.match(t)
+	}
+	t.Issue, p.acted = p.issue, nil
+	for _, n := range t.Nodes {
+		if n.Control && n.Visibility.Visible {
+			t.Ref(n)
+		}
+	}
+}
+
+// carry moves each ref to the same place in a tree that reads the same, with no fingerprint made.
+func (p *Page) carry(t *semantic.Tree) {
+	p.tree, p.index = t, nil
+	for _, e := range p.present {
+		e.node = t.Nodes[e.node.Order]
+		e.node.Ref, e.result = e.ref, fingerprint.Result{Outcome: fingerprint.Matched, Node: e.node, Confidence: 1}
+	}
+}
+
+func (p *Page) match(t *semantic.Tree) {
+	known := slices.Concat(p.present, p.absent)
 	prints := make([]fingerprint.Print, len(known))
 	for i, e := range known {
 		if e.node != nil {
@@ -102,13 +125,7 @@ func (p *Page) Update(t *semantic.Tree) {
 	for _, e := range p.absent[min(len(p.absent), maxAbsent):] {
 		delete(p.byRef, e.ref)
 	}
-	p.absent, p.acted = p.absent[:min(len(p.absent), maxAbsent)], nil
-	t.Issue = p.issue
-	for _, n := range t.Nodes {
-		if n.Control && n.Visibility.Visible {
-			t.Ref(n)
-		}
-	}
+	p.absent = p.absent[:min(len(p.absent), maxAbsent)]
 }
 
 func (p *Page) place(e *entry, pr *fingerprint.Print, result fingerprint.Result) {

@@ -51,6 +51,12 @@ function nextFrame() {
   });
 }
 
+/** @returns {Promise<void>} resolves after the next frame and the timers that are due by then */
+async function afterFrame() {
+  await nextFrame();
+  await new Promise(resolve => setTimeout(resolve));
+}
+
 const GEOMETRY = /transform|translate|scale|rotate|left|right|top|bottom|inset|width|height|margin|grid|flex|offsetDistance/i;
 
 /**
@@ -77,8 +83,7 @@ api.settle = async elapsed => {
   api.version();
   const action = performance.now() - elapsed;
   const seen = changes = [];
-  await nextFrame();
-  await new Promise(resolve => setTimeout(resolve));
+  await afterFrame();
   api.version();
   changes = null;
 

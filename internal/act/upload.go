@@ -1,0 +1,85 @@
+package act
+
+import (
+	"context"
+	"errors"
+
+	"github.com/dpcli/dpcli/internal/browser"
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// The ways in which files reach a page.
+const (
+	ViaInput   = "input"
+	ViaChooser = "chooser"
+	ViaDrop    = "drop"
+)
+
+// Upload gives files, by absolute path, to a file input, a control that opens a chooser, or a drop zone. It returns the way.
+func (a *Actor) Upload(ctx context.Context, t Target, files []string) (via string, err error) {
+	if err := a.Tab.CanUpload(); err != nil {
+		return "", err
+	}
+	clicked := false
+	err = a.try(ctx, t, func(h Hit) error {
+		input := fileInputOf(h)
+		return a.aimAnd(ctx, h, browser.Need{Enabled: true, Anywhere: !h.Node.Control}, func(aim *browser.Aim) (err error) {
+			if input != nil {
+				via = ViaInput
+				return a.setFiles(ctx, input, files)
+			}
+			if h.Node.Control && !clicked {
+				var chosen bool
+				if chosen, err = aim.ChooseFiles(ctx, files); chosen || err != nil {
+					via = ViaChooser
+					return err
+				}
+				clicked = true
+				return &browser.Obstacle{Kind: browser.Changed} // the click may have moved it
+			}
+			via = ViaDrop
+			return aim.DropFiles(ctx, files)
+		})
+	})
+	switch {
+	case clicked && err != nil && ctx.Err() == nil:
+		return "", fault(a.Hit, "Take a snapshot: the click may have shown the control that takes files.", "was clicked, but opened no file chooser and takes no dropped files")
+	case errors.Is(err, browser.ErrNoDrop):
+		return "", explain(a.Hit, unfit("holds no file input and takes no dropped files"))
+	case err != nil:
+		return "", err
+	}
+	return via, a.settle(ctx)
+}
+
+// fileInputOf returns the file input that a hit is or labels, or the only one inside it.
+func fileInputOf(h Hit) (input *semantic.Node) {
+	if l := h.Node.LabelFor; l != nil && l.InputType() == "file" {
+		return l
+	}
+	for _, n := range h.View.Subtree(h.Node) {
+		if n.InputType() == "file" {
+			if input != nil {
+				return nil
+			}
+			input = n
+		}
+	}
+	return input
+}
+
+func (a *Actor) setFiles(ctx context.Context, input *semantic.Node, files []string) error {
+	switch {
+	case input.States.Disabled:
+		return &browser.Obstacle{Kind: browser.Disabled}
+	case len(files) > 1 && !input.HasAttr("multiple"):
+		return &browser.Obstacle{Kind: browser.Mismatch, Detail: "takes one file"}
+	case input.HasAttr("webkitdirectory"):
+		return &browser.Obstacle{Kind: browser.Mismatch, Detail: "takes a folder, not files"}
+	}
+	el, err := a.Tab.Element(ctx, input)
+	if err != nil {
+		return err
+	}
+	return el.SetFiles(ctx, files)
+}

@@ -1,0 +1,159 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dpcli/dpcli/semantic"
+)
+
+const frameTime = 17 * time.Millisecond
+
+// Point is a position in CSS pixels.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// Mark is a node that input is meant for.
+type Mark struct {
+	View *View
+	Node *semantic.Node
+	// Witnesses are text nodes. If one of them changes, the node is no longer the thing that was meant.
+	Witnesses []*semantic.Node
+}
+
+// Need is what an action asks of its mark.
+type Need struct {
+	// Enabled makes it an obstacle that the mark is disabled.
+	Enabled bool `json:"enabled"`
+	// Anywhere lets a control inside the mark take the input.
+	Anywhere bool `json:"anywhere"`
+	// Beneath lets the mark lie under something, such as what is being dragged.
+	Beneath bool `json:"beneath"`
+	// At, if not nil, is the one point to use, from the mark's top left.
+	At *Point `json:"at"`
+}
+
+// Aim is a mark that input can reach now. A frame holds one aim at a time.
+type Aim struct {
+	*Element
+	mark  Mark
+	local Point    // in the viewport of its frame
+	toTab affine   // from there to the tab's
+	path  []*frame // the frames around its frame
+}
+
+func (a *Aim) point() Point { return a.toTab.apply(a.local) }
+
+type aimOptions struct {
+	Need
+	Align string           `json:"align"`
+	Was   *semantic.Bounds `json:"was"`
+	Most  int              `json:"most"`
+	Texts []string         `json:"texts"`
+	// Version is that of the DOM from which the texts were read, or -1.
+	Version int `json:"version"`
+}
+
+// sighting is what a frame answers to an aim.
+type sighting struct {
+	Obstacle *Obstacle
+	Points   []*Point
+	View     semantic.Bounds
+}
+
+// Aim finds a point at which input reaches the mark, and scrolls if it must. Its error is an *Obstacle if there is none.
+func (t *Tab) Aim(ctx context.Context, m Mark, need Need) (*Aim, error) {
+	options := aimOptions{Need: need, Most: 1, Texts: []string{}, Version: -1}
+	if m.View.simple {
+		options.Version = m.View.version
+	}
+	nodes := []*semantic.Node{m.Node}
+	for _, w := range m.Witnesses {
+		if !strings.Contains(w.Text, semantic.Masked) && w.Parent.Doc == m.Node.Doc {
+			nodes, options.Texts = append(nodes, w.Parent), append(options.Texts, w.Text)
+		}
+	}
+	elements, err := t.Elements(ctx, append(nodes, innerControls(m)...)...)
+	if err != nil {
+		return nil, err
+	}
+	owners := ownersOf(m.Node)
+	if len(owners) > 0 {
+		options.Most = 25 // the frames around it may hide some
+	} else if time.Since(m.View.taken) > 2*frameTime {
+		// A box that is where the capture saw it, some frames ago, is at rest.
+		options.Was = &m.Node.Bounds
+	}
+	t.locked(func() {
+		if t.watch != nil {
+			t.watch.frame = elements[0].frame
+		}
+	})
+	var first error
+	// Each alignment gets it out from under bars on another side.
+	for _, options.Align = range []string{"", "center", "end", "start"} {
+		a := &Aim{Element: elements[0], mark: m}
+		err := a.find(ctx, options, elements[1:], owners)
+		o, ok := errors.AsType[*Obstacle](err)
+		if !ok || o.Kind != Covered && o.Kind != Clipped {
+			return a, err
+		}
+		if first == nil || options.Align == "center" {
+			first = err
+		}
+	}
+	return nil, first
+}
+
+// innerControls returns the controls in the mark that only a listener or a cursor shows. The page script knows the rest.
+func innerControls(m Mark) (inner []*semantic.Node) {
+	const most = 20
+	for _, n := range m.View.Subtree(m.Node)[1:] {
+		if n.Control && n.Visibility.Visible && n.Doc == m.Node.Doc && n.Tag != "a" && n.Tag != "button" && n.Tag != "input" && len(inner) < most {
+			inner = append(inner, n)
+		}
+	}
+	return inner
+}
+
+// ownersOf returns the iframe elements around n, outermost first.
+func ownersOf(n *semantic.Node) (owners []*semantic.Node) {
+	doc := n.Doc
+	for a := range n.Ancestors() {
+		if a.Doc != doc {
+			owners, doc = append(owners, a), a.Doc
+		}
+	}
+	slices.Reverse(owners)
+	return owners
+}
+
+func (a *Aim) find(ctx context.Context, options aimOptions, others []*Element, owners []*semantic.Node) error {
+	seen, err := a.sight(ctx, "aim", append([]any{options}, anys(others)...)...)
+	if err != nil {
+		return err
+	}
+	if len(owners) > 0 {
+		return a.findThrough(ctx, seen, owners)
+	}
+	a.local, a.toTab = *seen.Points[0], shift(-seen.View.X, -seen.View.Y)
+	return nil
+}
+
+func (e *Element) sight(ctx context.Context, name string, args ...any) (seen sighting, err error) {
+	reply, err := e.tab.runForNodes(ctx, e.frame, name, append([]any{e}, args...)...)
+	if err == nil {
+		err = json.Unmarshal([]byte(reply.value), &seen)
+	}
+	if err == nil && seen.Obstacle != nil {
+		seen.Obstacle.Frame, seen.Obstacle.Node = string(e.frame.id), reply.first(0)
+		return seen, seen.Obstacle
+	}
+	return seen, err
+}

@@ -1,0 +1,206 @@
+package browser
+
+import (
+	"context"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/chromedp/cdproto/input"
+)
+
+// Field is a text field that has the focus. Keys that would go elsewhere are swallowed until Release.
+type Field struct {
+	// Before is what the field held.
+	Before    string `json:"value"`
+	Multiline bool
+	// Secret is true for a password field.
+	Secret bool
+	// Picked is true for a date, a time, a colour or a range, which takes its value whole.
+	Picked bool
+
+	aim *Aim
+}
+
+// Focus gives the focus to the mark's text field, if that can hold text.
+func (a *Aim) Focus(ctx context.Context, text string) (*Field, error) {
+	var got struct {
+		Field
+		Obstacle *Obstacle
+	}
+	a.tab.forgetReports()
+	if err := a.tab.run(ctx, a.frame, "focusField", &got, text); err != nil {
+		a.tab.post(ctx, a.frame, "releaseKeys")
+		return nil, err
+	}
+	if got.Obstacle != nil {
+		return nil, got.Obstacle
+	}
+	got.aim = a
+	return &got.Field, a.awaitFocus(ctx)
+}
+
+func (f *Field) run(ctx context.Context, name string, out any, args ...any) error {
+	return f.aim.tab.run(ctx, f.aim.frame, name, out, args...)
+}
+
+// Release ends the guard.
+func (f *Field) Release(ctx context.Context) { f.aim.tab.post(ctx, f.aim.frame, "releaseKeys") }
+
+// Value returns what the field holds, after the page's next frame if wait is true, or ErrDetached if it has gone.
+func (f *Field) Value(ctx context.Context, wait bool) (string, error) {
+	var value *string
+	if err := f.run(ctx, "typed", &value, wait); err != nil {
+		return "", err
+	}
+	if value == nil {
+		return "", ErrDetached
+	}
+	return *value, nil
+}
+
+// Emitted reports whether text has appeared around the field since it got the focus, as a tag does.
+func (f *Field) Emitted(ctx context.Context, text string) (emitted bool) {
+	return f.run(ctx, "emitted", &emitted, text) == nil && emitted
+}
+
+// Content returns what a text field holds.
+func (e *Element) Content(ctx context.Context) (text string, err error) {
+	err = e.run(ctx, "contentOf", &text)
+	return text, err
+}
+
+// Pick sets a Picked field.
+func (f *Field) Pick(ctx context.Context, text string) error {
+	if err := f.run(ctx, "pick", nil, text); f.aim.tab.told("set") == 0 {
+		return err
+	}
+	return nil
+}
+
+type caret struct {
+	Value  string
+	Placed bool
+}
+
+// Clear deletes the content, and returns what the page keeps in its place. That is left selected, to be typed over.
+func (f *Field) Clear(ctx context.Context) (string, error) {
+	last := ""
+	// A mask that keeps its own state gives up one character for each key.
+	for range utf8.RuneCountInString(f.Before) + 2 {
+		var now caret
+		if err := f.run(ctx, "placeCaret", &now, true); err != nil {
+			return "", err
+		}
+		if now.Value == "" || now.Value == last {
+			return now.Value, f.sync(ctx, nil)
+		}
+		last = now.Value
+		if err := f.aim.tab.strike(ctx, Chord{key: namedKeys["backspace"]}); err != nil {
+			return "", err
+		}
+	}
+	return last, f.sync(ctx, nil)
+}
+
+// ToEnd puts the caret after the content.
+func (f *Field) ToEnd(ctx context.Context) error {
+	var now caret
+	err := f.run(ctx, "placeCaret", &now, false)
+	if err == nil && !now.Placed {
+		err = f.aim.tab.strike(ctx, Chord{key: namedKeys["end"]})
+	}
+	if err != nil {
+		return err
+	}
+	return f.sync(ctx, nil)
+}
+
+// sync counts the keys that have arrived since it last ran. Its error is an *Obstacle if the next one would not.
+func (f *Field) sync(ctx context.Context, keys *int) error {
+	var got struct {
+		Keys   int
+		Astray bool
+	}
+	if err := f.run(ctx, "countKeys", &got); err != nil {
+		return err
+	}
+	if keys != nil {
+		*keys = got.Keys
+	}
+	if got.Astray {
+		return &Obstacle{Kind: Unfocused}
+	}
+	return nil
+}
+
+// keyedTail is how many characters of a long text get key events. The start goes in at once, as a paste does.
+const keyedTail = 200
+
+// Type types text at the caret, and returns how many bytes of it have arrived. After an *Obstacle the rest may follow.
+func (f *Field) Type(ctx context.Context, text string) (done int, err error) {
+	runes := []rune(text)
+	for at := 0; at < len(runes); {
+		keyed := func(i int) bool { return i >= len(runes)-keyedTail && onKey(runes[i]) }
+		end := at + 1
+		for end < len(runes) && keyed(end) == keyed(at) {
+			end++
+		}
+		arrived := end - at
+		if keyed(at) {
+			arrived, err = f.typeKeys(ctx, runes[at:end])
+		} else if err = unlessDialog(do(ctx, f.aim.tab.session, input.InsertText, input.InsertTextParams{Text: string(runes[at:end])})); err == nil {
+			if err = f.sync(ctx, nil); f.aim.tab.told("astray") > 0 {
+				arrived = 0
+			}
+		}
+		done, at = done+len(string(runes[at:at+arrived])), end
+		if err != nil && done < len(text) {
+			return done, err
+		}
+	}
+	return done, nil
+}
+
+func (f *Field) typeKeys(ctx context.Context, runes []rune) (arrived int, err error) {
+	t := f.aim.tab
+	t.forgetReports()
+	loads := t.loadCount()
+	// Each key is awaited, so that a mask or a framework has its turn between two.
+	for _, r := range runes {
+		if err = t.strike(ctx, Chord{key: charKey(r)}); err != nil || t.told("astray") > 0 || t.loadCount() != loads {
+			break
+		}
+	}
+	arrived = -1
+	if err == nil {
+		err = f.sync(ctx, &arrived)
+	}
+	if arrived < 0 { // the page cannot be asked any more
+		arrived = t.told("key")
+	}
+	if arrived = min(arrived, len(runes)); arrived < len(runes) && err == nil {
+		err = &Fault{"did not get every key: the browser or another frame took some", lookFirst}
+	}
+	return arrived, err
+}
+
+// Submit presses Enter in the field.
+func (f *Field) Submit(ctx context.Context) error {
+	if err := f.sync(ctx, nil); err != nil {
+		return err
+	}
+	t := f.aim.tab
+	t.forgetReports()
+	err := t.strike(ctx, Chord{key: namedKeys["enter"]})
+	return f.aim.judgeKey(ctx, err)
+}
+
+func (t *Tab) loadCount() (loads int) {
+	t.locked(func() { loads = t.loads })
+	return loads
+}
+
+// NormalizeText gives text the line ends and the valid encoding that a field would.
+func NormalizeText(text string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.ToValidUTF8(text, "\uFFFD"))
+}

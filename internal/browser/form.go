@@ -1,0 +1,106 @@
+package browser
+
+import (
+	"context"
+	"time"
+
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/page"
+)
+
+// Option is one choice of a dropdown.
+type Option struct {
+	Label    string `json:"label"`
+	Value    string `json:"value"`
+	Disabled bool   `json:"disabled"`
+	Selected bool   `json:"selected"`
+}
+
+// Options returns the options of a select element.
+func (e *Element) Options(ctx context.Context) (options []Option, err error) {
+	err = e.run(ctx, "options", &options)
+	return options, err
+}
+
+// Choose selects just these options of a select element.
+func (a *Aim) Choose(ctx context.Context, options []Option) error {
+	a.tab.forgetReports()
+	var done bool
+	err := a.run(ctx, "choose", &done, options)
+	switch {
+	case done || a.tab.told("set") > 0:
+		return nil
+	case err != nil:
+		return err
+	}
+	return &Obstacle{Kind: Changed}
+}
+
+// Checked returns the state of a native checkbox or radio button.
+func (e *Element) Checked(ctx context.Context) (checked, mixed bool, err error) {
+	var state struct{ Checked, Mixed bool }
+	err = e.run(ctx, "checked", &state)
+	return state.Checked, state.Mixed, err
+}
+
+// CanUpload returns ErrRemote if the browser cannot read this machine's files.
+func (t *Tab) CanUpload() error {
+	if t.browser.process == nil && !t.browser.config.Local {
+		return ErrRemote
+	}
+	return nil
+}
+
+// SetFiles gives files to a file input.
+func (e *Element) SetFiles(ctx context.Context, files []string) error {
+	return detached(unlessDialog(do(ctx, e.session(), dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: files, ObjectID: e.object})))
+}
+
+// chooserWait is how long after a click a page may take to ask for a file.
+const chooserWait = 1500 * time.Millisecond
+
+// ChooseFiles clicks the mark and answers the file chooser that this opens. It reports false if none opens.
+func (a *Aim) ChooseFiles(ctx context.Context, files []string) (bool, error) {
+	t := a.tab
+	defer t.interceptChoosers()()
+	if err := a.Click(ctx, Click{}); err != nil {
+		return false, err
+	}
+	var chooser *page.EventFileChooserOpened
+	var s session
+	opened, err := t.browser.awaitFor(ctx, chooserWait, func() bool {
+		if chooser = t.chooser; chooser != nil {
+			s = t.frame(chooser.FrameID).session
+		}
+		return s.conn != nil
+	})
+	switch {
+	case !opened:
+		return false, err
+	case chooser.BackendNodeID == 0:
+		return false, &Fault{"asks for files through the File System Access API, which cannot be answered", "Upload to a file input or a drop zone of the page."}
+	case len(files) > 1 && chooser.Mode == "selectSingle":
+		return false, &Fault{"takes one file", "Upload the files one at a time."}
+	}
+	err = unlessDialog(do(ctx, s, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: files, BackendNodeID: chooser.BackendNodeID}))
+	if refused(err) {
+		return false, &Fault{"opened a file chooser whose input went away", lookFirst}
+	}
+	return true, err
+}
+
+// interceptChoosers keeps the next file chooser for us. In a visible window a person gets their own back afterwards.
+func (t *Tab) interceptChoosers() (stop func()) {
+	set := func(on bool) {
+		t.locked(func() {
+			if t.chooser = nil; t.watch != nil {
+				t.watch.choosing = on
+			}
+			for _, s := range t.renderers() {
+				send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: on || t.browser.config.Headless})
+			}
+		})
+	}
+	set(true)
+	return func() { set(false) }
+}

@@ -1,0 +1,251 @@
+// Finds the points at which input reaches an element.
+
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {{kind: string, detail?: string, by?: Element|null}} Obstacle */
+/**
+ * @typedef {object} AimOptions
+ * @property {boolean} enabled whether a disabled element is an obstacle
+ * @property {boolean} anywhere whether a control inside the element may take the input
+ * @property {boolean} beneath whether the element may lie under something, such as what is being dragged
+ * @property {Point|null} at the one point to use, from the element's top left
+ * @property {ScrollLogicalPosition|''} align where to scroll the element first
+ * @property {{x: number, y: number, width: number, height: number}|null} was its box some frames ago
+ * @property {number} most how many points to find
+ * @property {string[]} texts what each witness must say
+ * @property {number} version that of the DOM from which the texts were read
+ */
+/** @typedef {{parent: Element, text: string}} Witness */
+/** @typedef {{el: Element, options: AimOptions, witnesses: Witness[], inner: Element[]}} Mark an element that is aimed at */
+
+const NESTED = 'a[href], button, input, select, textarea, summary, label, iframe, [onclick], [contenteditable], ' +
+  ['button', 'link', 'checkbox', 'radio', 'switch', 'menuitem', 'tab', 'option', 'treeitem'].map(role => `[role=${role}]`).join();
+
+/** @param {Node} node */
+function flatParent(node) {
+  return node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
+}
+
+/** @param {Element|null} el */
+function* lineage(el) {
+  for (; el; el = flatParent(el)) yield el;
+}
+
+/** @returns {Node[]} what the slots in el show. From outside, a closed root does not tell where a node is slotted. */
+function slottedIn(/** @type {Element} */ el) {
+  if (el.getRootNode() === document) return [];
+  return [el, ...el.querySelectorAll('slot')].flatMap(slot => slot.assignedNodes?.({flatten: true}) ?? []);
+}
+
+/** @returns {boolean} whether node is drawn as a part of el */
+function drawnIn(/** @type {Element} */ el, /** @type {Element|null} */ node) {
+  const parts = [el, ...slottedIn(el)];
+  return [...lineage(node)].some(above => parts.includes(above));
+}
+
+/** @returns {DOMRect[]} */
+function rectsOf(/** @type {Node} */ node) {
+  const roomy = (/** @type {DOMRectList} */ list) => [...list].filter(r => r.width >= 1 && r.height >= 1);
+  const own = node instanceof Element ? roomy(node.getClientRects()) : [];
+  if (own.length) return own;
+  if (node instanceof Element) return [...(node.shadowRoot ?? node).childNodes, ...slottedIn(node)].slice(0, 20).flatMap(rectsOf);
+  const range = new Range();
+  range.selectNodeContents(node);
+  return roomy(range.getClientRects());
+}
+
+/** @returns {Element|null} the innermost element at a point, as far as el's root and open roots show it */
+function elementAt(/** @type {Element} */ el, /** @type {Point} */ {x, y}) {
+  let hit = el.getRootNode().elementFromPoint?.(x, y) ?? null;
+  for (let inner; (inner = hit?.shadowRoot?.elementFromPoint(x, y)) && inner !== hit && inner.getRootNode() === hit.shadowRoot;) hit = inner;
+  // Slotted text answers with its parent, the host.
+  const under = (/** @type {DOMRect} */ r) => x >= r.left && x <= r.right && y >= r.top && y <= r.bottom;
+  return slottedIn(el).some(node => node instanceof Text && node.parentNode === hit && rectsOf(node).some(under)) ? el : hit;
+}
+
+/** @returns {Element[]} el, and the labels that pass a click on to it */
+function surfacesOf(/** @type {Element} */ el) {
+  return [el, ...el.labels ?? []];
+}
+
+/** @returns {Element|null} the part of the mark that takes input at hit: its element, a control inside it, or none */
+function receiver(/** @type {Mark} */ {el, options, inner}, /** @type {Element|null} */ hit) {
+  const surface = surfacesOf(el).find(s => drawnIn(s, hit));
+  if (!surface) return null;
+  if (options.anywhere || (surface === el && el.isContentEditable)) return el;
+  for (const node of lineage(hit)) {
+    if (node === surface || node === el || node === el.control) break;
+    if (inner.includes(node) || node.matches(NESTED)) return node;
+  }
+  return el;
+}
+
+/** @returns {Generator<Point>} points of a box that are in the viewport, from the middle outwards */
+function* gridOver(/** @type {DOMRect} */ box, /** @type {number} */ rings) {
+  const left = Math.max(box.left, 0), top = Math.max(box.top, 0);
+  const width = Math.min(box.right, innerWidth) - left, height = Math.min(box.bottom, innerHeight) - top;
+  if (width < 1 || height < 1) return;
+  const along = (/** @type {number} */ size, /** @type {number} */ step) => size / 2 + step / rings * Math.max(size / 2 - 2, 0);
+  for (let ring = 0; ring <= rings; ring++) {
+    for (let i = -ring; i <= ring; i++) {
+      for (let j = -ring; j <= ring; j += Math.abs(i) === ring ? 1 : 2 * ring) {
+        yield {x: Math.floor(left + along(width, i)), y: Math.floor(top + along(height, j))};
+      }
+    }
+  }
+}
+
+/** @returns {Generator<Point>} */
+function* pointsOver(/** @type {Mark} */ {el, options}) {
+  if (options.at) {
+    const box = el.getBoundingClientRect();
+    yield {x: box.left + options.at.x, y: box.top + options.at.y};
+    return;
+  }
+  const rects = (pressedByLabel(el) ? surfacesOf(el) : [el]).flatMap(rectsOf).slice(0, 12);
+  for (const rings of [2, 7]) {
+    for (const rect of rects) yield* gridOver(rect, rings);
+  }
+}
+
+/** @param {Element} el */
+function pressedByLabel(el) {
+  return el.matches('input:is([type=checkbox], [type=radio], [type=file])');
+}
+
+/** @returns {{points: Point[], taker: Element|null, cover: Element|null}} where the mark can be hit, or else what is hit there */
+function survey(/** @type {Mark} */ mark) {
+  const {el, options} = mark;
+  /** @type {Map<Element, Point[]>} */
+  const taken = new Map();
+  let cover = null;
+  for (const point of pointsOver(mark)) {
+    const hit = elementAt(el, point);
+    const below = options.beneath && el.getRootNode().elementsFromPoint(point.x, point.y).includes(el);
+    const taker = below ? el : receiver(mark, hit);
+    if (!taker) {
+      if (!cover || (drawnIn(cover, el) && hit)) cover = hit;
+      continue;
+    }
+    taken.set(taker, [...taken.get(taker) ?? [], point]);
+    if (taken.get(el)?.length >= options.most) break;
+  }
+  // A wrapper that one control fills is that control.
+  const [first] = taken.keys();
+  const taker = taken.has(el) ? el : taken.size === 1 && !cover ? first : null;
+  return {points: taken.get(taker)?.slice(0, options.most) ?? [], taker, cover: cover ?? first ?? null};
+}
+
+/** @returns {boolean} whether each witness still shows the text by which the mark was known */
+function witnessed(/** @type {Mark} */ {witnesses}) {
+  return witnesses.every(testifies);
+}
+
+/** @returns {boolean} whether the text is there. A capture has it as laid out, in whatever case the styles ask for. */
+function testifies(/** @type {Witness} */ {parent, text}) {
+  const plain = (/** @type {string} */ s) => s.replace(/\s/g, '').toUpperCase();
+  return parent.isConnected && [...parent.childNodes, ...slottedIn(parent)].some(node => node instanceof Text && plain(node.data) === plain(text));
+}
+
+/** @returns {Obstacle|null} what keeps input from the mark wherever it is */
+function stateObstacle(/** @type {Mark} */ mark) {
+  const {el, options} = mark;
+  if (!el.isConnected || !witnessed(mark)) return {kind: 'changed'};
+  const above = [...lineage(el)];
+  if (options.enabled && ((el.control ?? el).matches(':disabled') || above.some(a => a.getAttribute('aria-disabled') === 'true') ||
+    (el.localName.includes('-') && el.hasAttribute('disabled') && el.getAttribute('disabled') !== 'false'))) return {kind: 'disabled'};
+  // A modal dialog escapes the inertness around it.
+  if (above.find(a => a.hasAttribute('inert') || a.matches(':modal'))?.hasAttribute('inert')) return {kind: 'inert'};
+  const shown = (/** @type {Element} */ s) => rectsOf(s).length > 0 &&
+    (getComputedStyle(s).display === 'contents' || s.checkVisibility({visibilityProperty: true}));
+  return (pressedByLabel(el) ? surfacesOf(el) : [el]).some(shown) ? null : {kind: 'hidden'};
+}
+
+/** @returns {Element} the element whose box stands for el */
+function anchorOf(/** @type {Element} */ el) {
+  const boxed = (/** @type {Element} */ s) => {
+    const box = s.getBoundingClientRect();
+    return box.width > 1 && box.height > 1 && box.right + scrollX > 0;
+  };
+  return [...pressedByLabel(el) ? surfacesOf(el) : [el], ...el.children, ...lineage(el)].find(boxed) ?? el;
+}
+
+/**
+ * @param {Element} el
+ * @param {AimOptions['was']} was
+ * @returns {Promise<boolean>} whether el is on its way somewhere. What never stops, such as a pulse, is left to the guard.
+ */
+async function onTheMove(el, was) {
+  const above = [...lineage(el)];
+  const animations = above.flatMap(a => a.getAnimations()).filter(a => animates(a, GEOMETRY));
+  if (animations.length) return !animations.every(endless);
+  const near = (/** @type {DOMRect} */ a, /** @type {AimOptions['was']} */ b) => ['x', 'y', 'width', 'height'].every(k => Math.abs(a[k] - b[k]) < 0.1);
+  const box = el.getBoundingClientRect();
+  // A script that animates by a timer may skip several frames.
+  const scripted = above.some(a => performance.now() - (restyled.get(a) ?? -Infinity) < 120);
+  if (was && !scripted && near(box, was)) return false;
+  const until = performance.now() + (scripted ? 120 : 0);
+  do {
+    await afterFrame();
+    if (el.isConnected && !near(el.getBoundingClientRect(), box)) return true;
+  } while (performance.now() < until);
+  return false;
+}
+
+/** @returns {Obstacle} why no point of el takes input */
+function coverObstacle(/** @type {Element} */ el, /** @type {Element|null} */ cover) {
+  const modal = [...document.querySelectorAll('dialog:modal')].at(-1);
+  if (modal && !drawnIn(modal, el)) return {kind: 'blocked', by: modal};
+  if (getComputedStyle(el).pointerEvents === 'none') return {kind: 'untouchable'};
+  if (!cover || drawnIn(cover, el)) return {kind: 'clipped'};
+  const box = cover.getBoundingClientRect();
+  const everywhere = box.width >= innerWidth - 20 && box.height >= innerHeight - 20 && getComputedStyle(cover).position === 'fixed';
+  return {kind: everywhere ? 'blocked' : 'covered', by: cover};
+}
+
+/** @returns {[string, Element[]]} a reply in the form that carries a node */
+function sighting(/** @type {Obstacle|null} */ obstacle, /** @type {Point[]} */ points = []) {
+  const {by, ...rest} = obstacle ?? {};
+  const view = {width: innerWidth, height: innerHeight, x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0};
+  return [JSON.stringify({obstacle: obstacle && rest, points, view}), by ? [by] : []];
+}
+
+/** @type {(Mark & {taker: Element})|null} what the last aim found */
+let aimed = null;
+
+/**
+ * @param {Element} el
+ * @param {AimOptions} options
+ * @param {...Element} others the witnesses, then the controls inside el
+ */
+api.aim = async (el, options, ...others) => {
+  const witnesses = options.texts.map((text, i) => ({parent: others[i], text}));
+  // In a DOM that has not changed, a text that differs was drawn otherwise than it is written, as a drop cap is.
+  const mark = {el, options, witnesses: api.version() === options.version ? witnesses.filter(testifies) : witnesses, inner: others.slice(options.texts.length)};
+  let obstacle = stateObstacle(mark);
+  if (obstacle) return sighting(obstacle);
+  const anchor = anchorOf(el);
+  if (options.align) anchor.scrollIntoView({block: options.align, inline: options.align, behavior: 'instant'});
+  let found = survey(mark);
+  if (!found.taker && !options.align) return sighting(coverObstacle(el, found.cover));
+  if (!options.beneath && await onTheMove(anchor, options.align ? null : options.was)) return sighting({kind: 'moving'});
+  if ((obstacle = stateObstacle(mark))) return sighting(obstacle);
+  found = survey(mark);
+  if (!found.taker) return sighting(coverObstacle(el, found.cover));
+  aimed = {...mark, taker: found.taker};
+  return sighting(null, found.points);
+};
+
+/**
+ * @param {Element} owner an iframe
+ * @param {(Point|null)[]} points
+ * @returns {Promise<[string, Element[]]>} the points, with null for each that does not go into the frame
+ */
+api.aimThrough = async (owner, points) => {
+  if (await onTheMove(owner, null)) return sighting({kind: 'moving'});
+  const hits = points.map(point => point && elementAt(owner, point));
+  if (hits.includes(owner)) return sighting(null, points.map((point, i) => hits[i] === owner ? point : null));
+  return sighting(owner.closest('[inert]') ? {kind: 'inert'} : coverObstacle(owner, hits.find(Boolean) ?? null));
+};
+
+api.viewSize = () => ({width: innerWidth, height: innerHeight});
+api.afterFrame = afterFrame;

@@ -1,0 +1,34 @@
+// Native selects, checkboxes and file inputs.
+
+/** @param {HTMLOptionElement} option */
+function optionLabel(option) {
+  return option.label.replace(/\s+/g, ' ').trim();
+}
+
+/** @returns {{label: string, value: string, disabled: boolean, selected: boolean}[]} the options of a select that a person is shown */
+api.options = (/** @type {HTMLSelectElement} */ select) => [...select.options].map(option => ({
+  label: optionLabel(option),
+  value: option.value,
+  disabled: option.matches(':disabled') || option.hidden || option.style.display === 'none',
+  selected: option.selected,
+}));
+
+/**
+ * @param {HTMLSelectElement} select
+ * @param {{label: string, value: string}[]} wanted
+ * @returns {boolean} false if the options have changed and nothing was done
+ */
+api.choose = (select, wanted) => {
+  select.focus({preventScroll: true});
+  const options = [...select.options];
+  const chosen = wanted.map(w => options.find(o => o.value === w.value && optionLabel(o) === w.label && !o.matches(':disabled')));
+  if (stateObstacle(aimed) || chosen.includes(undefined)) return false;
+  if (options.every(o => o.selected === chosen.includes(o))) return true;
+  if (select.multiple) for (const option of options) option.selected = chosen.includes(option);
+  else chosen[0].selected = true;
+  announce(select);
+  return true;
+};
+
+/** @returns {{checked: boolean, mixed: boolean}} */
+api.checked = (/** @type {HTMLInputElement} */ input) => ({checked: input.checked, mixed: input.type === 'checkbox' && input.indeterminate});

@@ -1,0 +1,219 @@
+// Stands between the keyboard and the page while we type: a key that would go to another element is swallowed.
+
+/**
+ * @typedef {object} Typing
+ * @property {Element[]} fields the field, then the boxes of a split code that the page has moved on to
+ * @property {number} keys how many have arrived
+ * @property {boolean} astray whether the focus has left
+ * @property {string} key the fieldKey of the last field
+ * @property {Mark} mark
+ * @property {boolean} armed
+ * @property {boolean} once whether the guard ends with the first key
+ * @property {string} [around] the text near the field before any input
+ * @property {boolean} [begun] whether any input has arrived
+ * @property {boolean} [down] whether a key is held
+ */
+
+/** @type {Typing|null} */
+let typing = null;
+
+const TEXT_FIELD = 'textarea, [contenteditable]:not([contenteditable=false]), ' +
+  'input:not([type=hidden], [type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image])';
+
+/** The input types that take their value from a picker, with the form of each. */
+const PICKED = {
+  'date': '2031-07-19', 'time': '14:30', 'datetime-local': '2031-07-19T14:30', 'month': '2031-07', 'week': '2031-W29', 'color': '#3366ff', 'range': '50',
+};
+
+/** @returns {Element|null} the one element matching selector that el is, labels or wraps */
+function controlIn(/** @type {Element} */ el, /** @type {string} */ selector) {
+  if (el.matches(selector)) return el;
+  if (el.control?.matches(selector)) return el.control;
+  const found = [el, el.shadowRoot].flatMap(root => [...root?.querySelectorAll(selector) ?? []]);
+  const shown = found.filter(f => f.checkVisibility());
+  return found.length === 1 ? found[0] : shown.length === 1 ? shown[0] : null;
+}
+
+/** @returns {boolean} */
+function hasFocus(/** @type {Element} */ el) {
+  const active = el.getRootNode().activeElement;
+  return Boolean(active) && document.hasFocus() && (active === el || (el.isContentEditable && active.isContentEditable && active.contains(el)));
+}
+
+/** @returns {string} */
+function contentOf(/** @type {Element} */ field) {
+  return field.isContentEditable ? field.innerText.replace(/\n$/, '').replaceAll('\u00a0', ' ') : field.value ?? '';
+}
+
+/** @returns {string} what stays the same when a page draws a field anew */
+function fieldKey(/** @type {Element} */ field) {
+  return [field.localName, field.labels?.[0]?.textContent, ...['type', 'id', 'name', 'placeholder', 'aria-label'].map(a => field.getAttribute(a))].join('\n');
+}
+
+/** @returns {boolean} whether next is the box after a full one in a split code */
+function advances(/** @type {Element} */ field, /** @type {Element} */ next) {
+  const room = (/** @type {Element} */ box) => box.maxLength > 0 ? box.maxLength : box.offsetWidth <= 64 ? 1 : Infinity;
+  return field.localName === 'input' && next.localName === 'input' && room(field) <= 6 && room(next) <= 6 && field.value.length >= room(field) &&
+    [...lineage(field)].slice(1, 4).some(above => above.contains(next));
+}
+
+/** @returns {boolean} whether keys still go where they should. It follows the page to a redrawn field or the next box. */
+function onCourse(/** @type {Typing} */ t) {
+  const field = t.fields.at(-1), next = focusedElement();
+  if (hasFocus(field)) return true;
+  if (!next || !document.hasFocus()) return false;
+  if (!field.isConnected && fieldKey(next) === t.key) t.fields.splice(-1, 1, next);
+  else if (advances(field, next)) t.fields.push(next);
+  else return false;
+  t.key = fieldKey(next);
+  return true;
+}
+
+/** @param {KeyboardEvent|InputEvent} event */
+function guardKeys(event) {
+  if (!typing?.armed || !event.isTrusted) return;
+  if (event.type === 'keyup') {
+    typing.down = false;
+    if (typing.astray) swallow(event);
+    return;
+  }
+  if (!typing.astray && (!onCourse(typing) || (!typing.begun && !witnessed(typing.mark)))) {
+    // The page may move the focus between a key and its character.
+    if (event.type === 'beforeinput' && typing.down) typing.keys--;
+    typing.astray = true;
+    tell('astray');
+  }
+  if (typing.astray) return swallow(event);
+  typing.begun = true;
+  if (event.type !== 'keydown' || ['Shift', 'Control', 'Alt', 'Meta'].includes(event.key)) return;
+  typing.keys++;
+  typing.down = true;
+  tell('key');
+  // What one key sets off, such as a move to the next field, is the page's business.
+  if (typing.once) typing.armed = false;
+}
+
+function listenToKeys() {
+  for (const type of ['keydown', 'beforeinput', 'keyup']) addEventListener(type, guardKeys, true);
+}
+listenToKeys();
+
+/** @returns {Obstacle|null} */
+function takeFocus(/** @type {Element} */ el, /** @type {boolean} */ once) {
+  listenToKeys();
+  const host = el.isContentEditable ? [...lineage(el)].find(a => !a.parentElement?.isContentEditable) : el;
+  if (!hasFocus(el)) host.focus({preventScroll: true});
+  typing = {fields: [el], key: fieldKey(el), mark: aimed, keys: 0, astray: false, armed: true, once};
+  if (onCourse(typing)) return null;
+  typing = null;
+  return {kind: el.isConnected ? 'unfocused' : 'changed'};
+}
+
+/** @returns {{obstacle: Obstacle|null}} */
+api.focusForKey = () => {
+  const {el} = aimed;
+  const focusable = el.tabIndex >= 0 || el.hasAttribute('tabindex') || el.isContentEditable;
+  return {obstacle: takeFocus(focusable ? el : controlIn(el, `${TEXT_FIELD}, input, select, button, a[href]`) ?? el, true)};
+};
+
+/** @returns {string} why a field of a special type cannot hold text, or '' */
+function misfit(/** @type {HTMLInputElement} */ field, /** @type {string} */ text) {
+  const example = field.type === 'number' ? '12.5' : PICKED[field.type];
+  if (!example || (!text && field.type !== 'range' && field.type !== 'color')) return '';
+  const trial = document.createElement('input');
+  trial.type = field.type === 'range' ? 'number' : field.type;
+  trial.value = text;
+  const fits = field.type === 'color' ? trial.value === text.toLowerCase() : trial.value !== '';
+  return fits ? '' : `is a ${field.type} field, which takes text like ${example}`;
+}
+
+/**
+ * Gives the focus to the field of the last aim.
+ * @param {string} text what will be typed
+ * @returns {{obstacle?: Obstacle, value?: string, multiline?: boolean, secret?: boolean, picked?: boolean}}
+ */
+api.focusField = text => {
+  const field = aimed.el.isContentEditable ? aimed.el : controlIn(aimed.el, TEXT_FIELD);
+  if (!field) return {obstacle: {kind: 'unfit', detail: 'is not a text field'}};
+  if (field.matches(':disabled')) return {obstacle: {kind: 'disabled'}};
+  const multiline = field.localName !== 'input' && field.getAttribute('aria-multiline') !== 'false';
+  const line = text.replace(/\n$/, '');
+  const wrong = !multiline && line.includes('\n') ? 'holds one line, and the text has several' : misfit(field, line);
+  if (wrong) return {obstacle: {kind: 'mismatch', detail: wrong}};
+  // Some fields are read-only until they have the focus, to keep autofill out.
+  const obstacle = takeFocus(field, false) ?? (field.readOnly || field.getAttribute('aria-readonly') === 'true' ? {kind: 'readonly'} : null);
+  if (obstacle) {
+    typing = null;
+    return {obstacle};
+  }
+  typing.around = textNear(field);
+  const secret = field.type === 'password' || Boolean(field.getAttribute('autocomplete')?.endsWith('-password'));
+  return {value: contentOf(typing.fields[0]), multiline, secret, picked: Object.hasOwn(PICKED, field.type ?? '')};
+};
+
+/**
+ * Selects the field's content, or puts the caret after it.
+ * @param {boolean} all
+ * @returns {Promise<{value: string, placed: boolean}>} placed is false where only a key can move the caret
+ */
+api.placeCaret = async all => {
+  onCourse(typing);
+  const field = typing.fields.at(-1), value = contentOf(field);
+  if (field.isContentEditable) {
+    getSelection().selectAllChildren(field);
+    if (!all) getSelection().collapseToEnd();
+    await nextFrame(); // editors learn of a selection by an event
+  } else if (all) field.select();
+  else if (field.selectionStart === null) return {value, placed: false};
+  else field.setSelectionRange(value.length, value.length);
+  return {value, placed: true};
+};
+
+/** Sets a field as its picker would. */
+api.pick = (/** @type {string} */ text) => {
+  const [field] = typing.fields;
+  field.value = text;
+  announce(field);
+};
+
+/** @param {Element} field */
+function announce(field) {
+  tell('set');
+  field.dispatchEvent(new Event('input', {bubbles: true, composed: true}));
+  field.dispatchEvent(new Event('change', {bubbles: true}));
+}
+
+/** @returns {{keys: number, astray: boolean}} the keys that have arrived since the last call, and whether more would */
+api.countKeys = () => {
+  const {keys, astray} = typing;
+  typing.keys = 0;
+  return {keys, astray: astray || (typing.armed && !onCourse(typing))};
+};
+
+/**
+ * @param {boolean} wait whether to let the page draw first
+ * @returns {Promise<string|null>} what the field holds, or null if it has gone
+ */
+api.typed = async wait => {
+  const t = typing;
+  if (!t) return null;
+  if (wait) await afterFrame();
+  if (!t.fields.at(-1).isConnected) onCourse(t);
+  return t.fields.every(f => f.isConnected) ? t.fields.map(contentOf).join('') : null;
+};
+
+/** @returns {string} */
+function textNear(/** @type {Element} */ field) {
+  return [...lineage(field)].slice(0, 3).at(-1).textContent;
+}
+
+api.emitted = (/** @type {string} */ text) => {
+  const last = text.split(/[,;]/).at(-1).trim();
+  return last !== '' && textNear(typing.fields[0]).split(last).length > typing.around.split(last).length;
+};
+
+api.releaseKeys = () => {
+  if (typing) typing.armed = false;
+};
+
+api.contentOf = (/** @type {Element} */ el) => contentOf(el.isContentEditable ? el : controlIn(el, TEXT_FIELD) ?? el);

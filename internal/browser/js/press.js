@@ -1,0 +1,150 @@
+// Stands between the pointer and the page while we press. A press that would miss is swallowed before the page hears
+// of it, so that it can be tried again. Verdicts go out through the binding, which a navigation or dialog cannot stop.
+
+/**
+ * @typedef {object} Press
+ * @property {typeof aimed} mark null in a frame that the press must pass through
+ * @property {number} count how many clicks are meant, or 0 for a move
+ * @property {number} clicks how many have arrived
+ * @property {boolean} holding whether the press begins a drag
+ * @property {boolean} swallowing
+ * @property {boolean} [answered] whether the page took the mark away in answer to the press
+ * @property {boolean} [captured] whether the page has captured the pointer
+ * @property {DragEvent} [dragStart]
+ * @property {Event[]} downs the events of the latest press
+ * @property {Element|null} pressed what that press hit
+ * @property {string} context the text around the mark
+ * @property {number} depth how far above the mark that text was read
+ */
+
+/** @type {Press|null} */
+let press = null;
+
+/** @param {string} verdict */
+function tell(verdict) {
+  globalThis.dpcliReport?.(verdict);
+}
+
+/** @param {Event} event */
+function swallow(event) {
+  event.stopImmediatePropagation();
+  // A cancelled pointerdown has no mousedown, and only that one can keep the focus in place.
+  if (event.type !== 'pointerdown') event.preventDefault();
+}
+
+/** @returns {boolean} whether a pointer event is on its way to the mark */
+function reaches(/** @type {NonNullable<typeof aimed>} */ mark, /** @type {MouseEvent} */ event) {
+  const hit = mark.el.getRootNode() === document ? event.composedPath()[0] : elementAt(mark.el, {x: event.clientX, y: event.clientY});
+  const taker = hit instanceof Element ? receiver(mark, hit) : null;
+  return taker === mark.el || taker === mark.taker;
+}
+
+/** @returns {string} */
+function textAround(/** @type {Element} */ el, /** @type {number} */ depth) {
+  return `${el.localName} ${[...lineage(el)][depth]?.textContent}`;
+}
+
+/** Moves the mark to the copy of its element that the first click of two has made the page draw. */
+function followCopy(/** @type {Press} */ p, /** @type {Event} */ event) {
+  const copy = event.composedPath().find(node => node instanceof Element && textAround(node, p.depth) === p.context);
+  if (copy) p.mark = {...p.mark, el: copy, taker: copy, witnesses: []};
+}
+
+/** @param {PointerEvent} event */
+function onPointerDown(event) {
+  if (press.mark && press.clicks && !press.mark.el.isConnected) followCopy(press, event);
+  press.swallowing ||= !press.mark || !reaches(press.mark, event) || stateObstacle(press.mark) !== null;
+  press.downs = [event];
+  press.pressed = press.swallowing ? null : elementAt(press.mark.el, {x: event.clientX, y: event.clientY});
+  tell(press.swallowing ? 'missed' : 'pressed');
+}
+
+/** @param {MouseEvent} event */
+function onClick(event) {
+  // A label passes its click on to its input, and a page that captures the pointer takes the click where it likes.
+  if (press.swallowing || !press.downs.length) return;
+  if (!reaches(press.mark, event) && !press.captured) {
+    press.swallowing = true;
+    return tell('slipped');
+  }
+  press.downs = [];
+  tell('clicked');
+  if (++press.clicks === press.count) press = null;
+}
+
+/** @param {MouseEvent} event */
+function guardPointer(event) {
+  if (!press || !event.isTrusted) return;
+  if (!press.count) {
+    if (event.type === 'pointermove') tell(press.mark && reaches(press.mark, event) && witnessed(press.mark) ? 'moved' : 'missed');
+    return;
+  }
+  switch (event.type) {
+    case 'pointermove': return;
+    case 'pointerdown': onPointerDown(event); break;
+    case 'mousedown': press.downs.push(event); break;
+    case 'gotpointercapture': press.captured = true; break;
+    case 'dragstart': press.dragStart = event; break;
+    case 'pointerup': onPointerUp(event); break;
+    case 'click': case 'auxclick': case 'contextmenu': onClick(event);
+  }
+  if (press?.swallowing) swallow(event);
+}
+
+/** Keeps a click from a node that the page has given to another record since the press. */
+function onPointerUp(/** @type {PointerEvent} */ event) {
+  if (press.swallowing || press.holding || !press.downs.length) return;
+  press.downs.push(event);
+  if (press.mark.el.isConnected && !press.answered && !witnessed(press.mark)) {
+    press.swallowing = true;
+    tell('slipped');
+  }
+}
+
+/** Runs after each change to the DOM. One that is made while the press is being handled is the page's answer to it. */
+function noteLoss() {
+  if (!press?.pressed || press.answered || !press.downs.some(event => event.eventPhase !== Event.NONE)) return;
+  if (press.pressed.isConnected && press.mark.el.isConnected && !stateObstacle(press.mark)) return;
+  press.answered = true;
+  tell('answered');
+}
+
+// Listening from the start puts us before any listener of the page. document.open drops listeners, so arming listens again.
+function listenToPointer() {
+  for (const type of ['pointermove', 'pointerdown', 'mousedown', 'gotpointercapture', 'dragstart', 'pointerup', 'mouseup', 'click', 'auxclick', 'contextmenu', 'dblclick']) {
+    addEventListener(type, guardPointer, true);
+  }
+}
+listenToPointer();
+
+/**
+ * Guards the element of the last aim.
+ * @param {boolean} here false in a frame that the input must pass through
+ * @param {number} count
+ * @param {boolean} holding whether the press begins a drag
+ */
+api.arm = (here, count, holding) => {
+  listenToPointer();
+  const mark = here ? aimed : null;
+  press = {mark, count, holding, clicks: 0, swallowing: false, downs: [], pressed: null, context: '', depth: 0};
+  if (!mark || count < 2) return;
+  press.depth = Math.max(0, [...lineage(mark.el)].findIndex(above => mark.witnesses.every(w => above.contains(w.parent))));
+  press.context = textAround(mark.el, press.depth);
+};
+
+/**
+ * @param {Point} point where the button went down
+ * @returns {{point: Point|null, covered: boolean}} where to let go, since a press can shift the page, as a hint on leaving a field does
+ */
+api.follow = point => {
+  const mark = press?.mark;
+  if (!mark?.el.isConnected || press.swallowing || receiver(mark, elementAt(mark.el, point)) === mark.taker) return {point: null, covered: false};
+  const {points: [moved = null], cover} = survey(mark);
+  // What a press opens over its own control, as a dropdown does, is the page's answer to it.
+  const covered = !moved && cover !== null && !drawnIn(cover, mark.el);
+  return {point: moved, covered};
+};
+
+api.disarm = () => {
+  press = null;
+};

@@ -1,0 +1,54 @@
+// Scrolls the page or a box in it.
+
+/** @typedef {'x'|'y'} Axis */
+
+/** @returns {number} how far el can scroll along an axis */
+function scrollRange(/** @type {Element} */ el, /** @type {Axis} */ axis) {
+  const range = axis === 'y' ? el.scrollHeight - el.clientHeight : el.scrollWidth - el.clientWidth;
+  const overflow = (/** @type {Element} */ box) => getComputedStyle(box)[axis === 'y' ? 'overflowY' : 'overflowX'];
+  if (range < 2) return 0;
+  if (el !== document.scrollingElement) {
+    // The body's overflow is the viewport's, unless the root has its own.
+    return /auto|scroll/.test(overflow(el)) && (el !== document.body || overflow(document.documentElement) !== 'visible') ? range : 0;
+  }
+  const root = overflow(document.documentElement);
+  return /hidden|clip/.test(root === 'visible' && document.body ? overflow(document.body) : root) ? 0 : range;
+}
+
+/** @returns {Element|undefined} the scroller that shows most of itself within a box */
+function widestScroller(/** @type {Element} */ within, /** @type {Axis} */ axis) {
+  const box = within === document.documentElement ? new DOMRect(0, 0, innerWidth, innerHeight) : within.getBoundingClientRect();
+  /** @type {Map<Element, number>} */
+  const votes = new Map();
+  for (const point of gridOver(box, 3)) {
+    const scroller = [...lineage(elementAt(within, point))].find(el => scrollRange(el, axis) > 0);
+    if (scroller && drawnIn(within, scroller)) votes.set(scroller, (votes.get(scroller) ?? 0) + 1);
+  }
+  return [...votes].sort((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+/**
+ * @param {Element|null} el the box, or something in it, or null for the page
+ * @param {{axis: Axis, pixels: number, screens: number, own: boolean}} by
+ * @returns {Promise<{moved: number, position: number, range: number}>}
+ */
+api.scroll = async (el, {axis, pixels, screens, own}) => {
+  const scrolls = (/** @type {Element} */ box) => scrollRange(box, axis) > 0;
+  const above = [...lineage(el)];
+  const scroller = !el ? widestScroller(document.documentElement, axis)
+    : scrolls(el) ? el : own ? null : widestScroller(el, axis) ?? [...el.querySelectorAll('*')].slice(0, 50).find(scrolls) ?? above.find(scrolls);
+  if (!scroller) return {moved: 0, position: 0, range: 0};
+  const offset = () => axis === 'y' ? scroller.scrollTop : scroller.scrollLeft;
+  const before = offset();
+  const distance = pixels + screens * (axis === 'y' ? scroller.clientHeight : scroller.clientWidth);
+  scroller.scrollBy({[axis === 'y' ? 'top' : 'left']: distance, behavior: 'instant'});
+  const moved = Math.round(Math.abs(offset() - before));
+  await afterFrame(); // observers that load more run after the next frame
+  return {moved, position: Math.round(Math.abs(offset())), range: scrollRange(scroller, axis)};
+};
+
+api.reveal = async (/** @type {Element} */ el) => {
+  const anchor = anchorOf(el);
+  anchor.scrollIntoView({block: anchor.getBoundingClientRect().height > innerHeight ? 'start' : 'center', inline: 'nearest', behavior: 'instant'});
+  await afterFrame();
+};

@@ -1,0 +1,249 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/domdebugger"
+	"github.com/chromedp/cdproto/input"
+)
+
+// Click says how to press the mouse.
+type Click struct {
+	// Button is "left", "middle" or "right". Empty is left.
+	Button    string
+	Double    bool
+	Modifiers Modifiers
+	// Hurry lets go without looking where the press has left the element, for a page that keeps redrawing it.
+	Hurry bool
+}
+
+func (c Click) count() int64 {
+	if c.Double {
+		return 2
+	}
+	return 1
+}
+
+func (t *Tab) mouse(kind input.DispatchMouseEventType, at Point, c Click, count int64) future[cdp.Empty] {
+	p := input.DispatchMouseEventParams{Type: kind, X: at.X, Y: at.Y, Modifiers: int64(c.Modifiers), ClickCount: count}
+	if count > 0 {
+		p.Button, p.Buttons = input.MouseButtonLeft, 1
+		switch c.Button {
+		case "right":
+			p.Button, p.Buttons = input.MouseButtonRight, 2
+		case "middle":
+			p.Button, p.Buttons = input.MouseButtonMiddle, 4
+		}
+		if p.Force = 0.5; kind == mouseUp {
+			p.Buttons, p.Force = 0, 0
+		}
+	}
+	return send(t.session, input.DispatchMouseEvent, p)
+}
+
+const (
+	mouseMove = input.DispatchMouseEventTypeMouseMoved
+	mouseDown = input.DispatchMouseEventTypeMousePressed
+	mouseUp   = input.DispatchMouseEventTypeMouseReleased
+)
+
+// told returns how often the guards have reported a verdict since they were armed.
+func (t *Tab) told(verdict string) (count int) {
+	t.locked(func() { count = t.countReports(verdict) })
+	return count
+}
+
+func (t *Tab) countReports(verdict string) (count int) {
+	for _, r := range t.reports {
+		if r == verdict {
+			count++
+		}
+	}
+	return count
+}
+
+func (t *Tab) forgetReports() { t.locked(func() { t.reports = nil }) }
+
+// post calls one of our functions and does not wait: behind a dialog or a navigation the answer may never come.
+func (t *Tab) post(ctx context.Context, f *frame, name string) {
+	_, _ = t.invoke(ctx, f, name, false, nil) // a frame that has gone needs no call
+}
+
+// arm sets the guards for count clicks, or for a move if that is 0. The caller must disarm.
+func (a *Aim) arm(ctx context.Context, count int64, holding bool) error {
+	a.tab.forgetReports()
+	for _, f := range a.path {
+		if err := a.tab.run(ctx, f, "arm", nil, false, count, holding); err != nil {
+			return err
+		}
+	}
+	return a.tab.run(ctx, a.frame, "arm", nil, true, count, holding)
+}
+
+func (a *Aim) disarm(ctx context.Context) {
+	for _, f := range append(a.path, a.frame) {
+		a.tab.post(ctx, f, "disarm")
+	}
+}
+
+// hear waits until the guards' verdicts on the input so far have come: they travel apart from the input's answer.
+func (a *Aim) hear(ctx context.Context) {
+	for _, f := range append(a.path, a.frame) {
+		_ = a.tab.run(ctx, f, "version", nil) // a page that has gone has sent what it had
+	}
+}
+
+// approach brings the pointer to the aim. Only a move that is awaited shows the browser which frame is under it.
+func (a *Aim) approach(ctx context.Context, c Click) error {
+	moved := a.tab.mouse(mouseMove, a.point(), c, 0)
+	if len(a.path) == 0 {
+		return nil
+	}
+	_, err := moved.wait(ctx)
+	return err
+}
+
+// Hover moves the pointer onto the mark.
+func (a *Aim) Hover(ctx context.Context) error {
+	defer a.disarm(ctx)
+	if err := a.arm(ctx, 0, false); err != nil {
+		return err
+	}
+	_, err := a.tab.mouse(mouseMove, a.point(), Click{}, 0).wait(ctx)
+	if a.tab.told("moved") == 0 {
+		a.hear(ctx)
+	}
+	switch {
+	case a.tab.told("moved") > 0:
+		return nil
+	case err != nil:
+		return err
+	}
+	return &Obstacle{Kind: Missed}
+}
+
+// Click presses and releases a button on the mark. An *Obstacle means that the page has seen no press.
+func (a *Aim) Click(ctx context.Context, c Click) error {
+	defer a.disarm(ctx)
+	if err := a.arm(ctx, c.count(), false); err != nil {
+		return err
+	}
+	if err := a.approach(ctx, c); err != nil {
+		return err
+	}
+	var covered bool
+	var err error
+	for n := int64(1); n <= c.count() && err == nil; n++ {
+		covered, err = a.clickOnce(ctx, c, n)
+	}
+	if int64(a.tab.told("clicked")) < c.count() {
+		a.hear(ctx)
+	}
+	return a.judge(ctx, c, covered, err)
+}
+
+// clickOnce reports whether the press made the page cover the mark.
+func (a *Aim) clickOnce(ctx context.Context, c Click, n int64) (covered bool, err error) {
+	t := a.tab
+	down := t.mouse(mouseDown, a.point(), c, n)
+	if !c.Hurry {
+		var now struct {
+			Point   *Point
+			Covered bool
+		}
+		// A press that opens a dialog or leaves the page is still let go, and judged by its verdict.
+		if _, err := down.wait(ctx); err == nil && t.run(ctx, a.frame, "follow", &now, a.local) == nil && now.Point != nil {
+			a.local = *now.Point
+			t.mouse(mouseMove, a.point(), c, n)
+		}
+		covered = now.Covered
+	}
+	_, err = t.mouse(mouseUp, a.point(), c, n).wait(ctx)
+	return covered, err
+}
+
+func (a *Aim) judge(ctx context.Context, c Click, covered bool, sendErr error) error {
+	t := a.tab
+	pressed, clicked := t.told("pressed"), int64(t.told("clicked"))
+	_, dialog := errors.AsType[*Dialog](context.Cause(ctx))
+	switch {
+	case clicked >= c.count(), pressed > 0 && dialog:
+		return nil
+	case pressed > 0 && !c.Double && (t.told("answered") > 0 || t.Closed()):
+		return nil
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case sendErr != nil:
+		return sendErr
+	case pressed == 0 && t.told("missed") > 0:
+		return &Obstacle{Kind: Missed}
+	case pressed == 0:
+		return &Fault{"did not get the press: the page changed under the pointer, and another frame may have got it", lookFirst}
+	case clicked > 0:
+		return &Fault{"got one click and was gone before the second, which was held back", lookFirst}
+	}
+	if _, err := t.frameOf(a.mark.Node.Doc); err != nil {
+		return nil // the press alone took the page away
+	}
+	switch heard := a.pressHeard(ctx); {
+	case !heard:
+		return &Obstacle{Kind: Changed}
+	case covered:
+		return nil
+	}
+	return &Fault{"got the press, but the page moved or replaced it before the release, so there was no click", lookFirst}
+}
+
+const lookFirst = "Take a snapshot to see what happened before you try again."
+
+// pressHeard reports whether the page may have a listener for a press on the mark. If not, a press that became no
+// click has done nothing.
+func (a *Aim) pressHeard(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	s, document, err := a.tab.documentOf(ctx, a.frame)
+	if err != nil {
+		return true
+	}
+	described := send(s, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: document})
+	own := send(s, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: a.object, Depth: new(int64(-1)), Pierce: new(true)})
+	all, err := call(ctx, s, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
+	root, rootErr := described.wait(ctx)
+	inside, ownErr := own.wait(ctx)
+	if errors.Join(err, rootErr, ownErr) != nil {
+		return true
+	}
+	forPress := func(l *domdebugger.EventListener) bool {
+		return slices.Contains([]string{"pointerdown", "mousedown", "pointerup", "mouseup"}, l.Type)
+	}
+	above := []cdp.BackendNodeID{root.Node.BackendNodeID}
+	for n := range a.mark.Node.Ancestors() {
+		above = append(above, cdp.BackendNodeID(n.ID))
+	}
+	return slices.ContainsFunc(inside.Listeners, forPress) ||
+		slices.ContainsFunc(all.Listeners, func(l *domdebugger.EventListener) bool { return forPress(l) && slices.Contains(above, l.BackendNodeID) })
+}
+
+// ClickAt clicks a point of the viewport, whatever is there.
+func (t *Tab) ClickAt(ctx context.Context, at Point, c Click) error {
+	last := t.mouse(mouseMove, at, c, 0)
+	for n := int64(1); n <= c.count(); n++ {
+		t.mouse(mouseDown, at, c, n)
+		last = t.mouse(mouseUp, at, c, n)
+	}
+	_, err := last.wait(ctx)
+	return unlessDialog(err)
+}
+
+// unlessDialog drops the error of input that opened a dialog: such input has arrived.
+func unlessDialog(err error) error {
+	if _, ok := errors.AsType[*Dialog](err); ok {
+		return nil
+	}
+	return err
+}
