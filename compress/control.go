@@ -1,0 +1,180 @@
+package compress
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// maxLabel is the most text, in bytes, that stands inside a control's brackets. More follows them as ordinary lines.
+const maxLabel = 240
+
+func (f *flattener) control(n *semantic.Node) {
+	label, whole := Label(f.tree, n)
+	switch {
+	case whole:
+		f.add(Span{Kind: Control, Node: n, Text: label})
+	case n.Tag == "input" || n.Tag == "textarea":
+		f.add(Span{Kind: Control, Node: n, Text: label, Open: true})
+		f.part(newLine)
+		f.preformatted(n, n.Value)
+		f.part(newLine)
+	default:
+		f.openControl(n, label)
+	}
+}
+
+// openControl writes a control that is too large for its brackets, such as a card, and then what it holds.
+func (f *flattener) openControl(n *semantic.Node, label string) {
+	outer := f.title
+	if n.NameFrom == semantic.NameContent {
+		label = ""
+	}
+	if title := f.titleOf(n); title != nil {
+		if text := title.VisibleText(0); label == "" || covers(label, text) {
+			label, f.title = longer(label, text), title
+		}
+	}
+	f.add(Span{Kind: Control, Node: n, Text: label, Open: true})
+	f.part(space)
+	if n.Depth == f.maxDepth && n != f.root {
+		f.add(Span{Kind: Cut, Node: n})
+	} else {
+		f.inside(n)
+	}
+	f.title = outer
+}
+
+func longer(a, b string) string {
+	if len(b) > len(a) {
+		return b
+	}
+	return a
+}
+
+// titleOf returns the first block of text in a control, if it can stand as its name.
+func (f *flattener) titleOf(n *semantic.Node) *semantic.Node {
+	if n.IsField() || n.Role == "row" {
+		return nil
+	}
+	for i := n.Order + 1; i < n.End; i++ {
+		switch d := f.tree.Nodes[i]; {
+		case !d.Visibility.Visible || d.Control:
+			i = d.End - 1
+		case !d.IsText() && (f.isRegion(d) || f.marks[i]&recordStart != 0):
+			return nil
+		case !d.Generated && readable(d.Text):
+			for d.Parent != n && !d.Block() {
+				d = d.Parent
+			}
+			if d.IsText() || holdsControl(f.tree, d) || len(d.VisibleText(maxLabel)) > maxLabel || d.End-d.Order > 24 {
+				return nil
+			}
+			return d
+		}
+	}
+	return nil
+}
+
+// Label returns what to call a control: its name, and its visible text too where the name leaves that out. whole is
+// false if the control holds more than that: other controls, a long text or a long value.
+func Label(t *semantic.Tree, n *semantic.Node) (label string, whole bool) {
+	name := semantic.Clip(n.Name, maxLabel)
+	switch {
+	case holdsControl(t, n):
+		return name, false
+	case n.IsField():
+		return name, len(n.Value) <= maxLabel || n.Tag == "select"
+	case len(n.Children) == 1 && n.Children[0].Text == name:
+		return name, true
+	}
+	text := n.VisibleText(maxLabel)
+	switch {
+	case len(text) > maxLabel:
+		return name, false
+	case n.NameFrom == semantic.NameContent && len(name) > len(text) && repeats(name, text):
+		return text, true
+	case covers(name, text):
+		return name, true
+	case covers(text, name) || n.NameFrom == semantic.NameContent && readable(text):
+		return text, true
+	}
+	return text + " (" + name + ")", true
+}
+
+// repeats reports whether name is text twice over, as it is for a picture with its caption.
+func repeats(name, text string) bool {
+	return text != "" && strings.TrimSpace(strings.Replace(name, text, "", 1)) == text
+}
+
+// covers reports whether a says all that b does, apart from case, spaces and punctuation.
+func covers(a, b string) bool {
+	if strings.Contains(a, b) {
+		return true
+	}
+	return strings.Contains(letters(a), letters(b))
+}
+
+func letters(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, s)
+}
+
+func holdsControl(t *semantic.Tree, n *semantic.Node) bool {
+	for _, d := range t.Subtree(n)[1:] {
+		if d.Control && d.Visibility.Visible {
+			return true
+		}
+	}
+	return false
+}
+
+// dropEchoes blanks the description of a picture when a text near it says the same, as the title under a cover does.
+func dropEchoes(p *Page) {
+	for i := range p.Lines {
+		for j := range p.Lines[i].Spans {
+			s := &p.Lines[i].Spans[j]
+			if s.Text != "" && isPicture(s) && echoed(p, i, s) {
+				s.Text = ""
+			}
+		}
+	}
+}
+
+func isPicture(s *Span) bool {
+	return s.Kind == Image || s.Kind == Control && s.Node.Role == "link" && !s.Open && !s.Node.HasOwnText() && ShowsImage(s.Node) && s.Node.VisibleText(1) == ""
+}
+
+// ShowsImage reports whether there is an img element in n.
+func ShowsImage(n *semantic.Node) bool {
+	for _, c := range n.Children {
+		if c.Tag == "img" || ShowsImage(c) {
+			return true
+		}
+	}
+	return false
+}
+
+func echoed(p *Page, at int, picture *Span) bool {
+	const reach = 3
+	section := p.Lines[at].Section
+	for i := max(at-1, 0); i < min(at+reach+1, len(p.Lines)); i++ {
+		if p.Lines[i].Section != section {
+			continue
+		}
+		for j := range p.Lines[i].Spans {
+			s := &p.Lines[i].Spans[j]
+			// A link may lose its name only to another link to the same place, or it could not be told what it does.
+			same := picture.Kind == Image || s.Kind == Control && s.Node.Attr("href") == picture.Node.Attr("href")
+			if s != picture && same && s.Kind != Image && strings.Contains(s.Text, picture.Text) && !isPicture(s) {
+				return true
+			}
+		}
+	}
+	return false
+}

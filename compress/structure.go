@@ -1,0 +1,112 @@
+package compress
+
+import (
+	"github.com/dpcli/dpcli/group"
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// mark says what part a node plays in a group.
+type mark uint8
+
+const (
+	listRoot mark = 1 << iota
+	recordStart
+	inSmallRecord
+	menuItem
+)
+
+type record struct {
+	group *group.Group
+	index int
+}
+
+// smallRecord is the size, in nodes, up to which a record reads well without the marks of the lists inside it.
+const smallRecord = 400
+
+// survey picks the groups whose records are worth their marks. It looks at the whole page whatever the root is, so that
+// a section has the same lines in every view.
+func (f *flattener) survey(groups []*group.Group) {
+	f.marks = make([]mark, len(f.tree.Nodes))
+	f.lists, f.records = map[*semantic.Node]*group.Group{}, map[*semantic.Node]record{}
+	for _, g := range groups {
+		switch {
+		case g.Menu:
+			f.markMenu(g)
+		case f.marks[g.Root.Order]&(listRoot|inSmallRecord) == 0 && !isProse(g):
+			f.markList(g)
+		}
+	}
+}
+
+func (f *flattener) markMenu(g *group.Group) {
+	for _, it := range g.Items {
+		if n := it.Nodes[0]; len(it.Nodes) == 1 && f.isOneControl(n) {
+			for _, d := range f.tree.Subtree(n) {
+				f.marks[d.Order] |= menuItem
+			}
+		}
+	}
+}
+
+// isOneControl reports whether n shows a control and nothing else.
+func (f *flattener) isOneControl(n *semantic.Node) bool {
+	const maxNodes = 24
+	if n.End-n.Order > maxNodes {
+		return false
+	}
+	controls := 0
+	for i := n.Order; i < n.End; i++ {
+		switch d := f.tree.Nodes[i]; {
+		case !d.Visibility.Visible:
+			i = d.End - 1
+		case d.Control:
+			controls, i = controls+1, d.End-1
+		case readable(d.Text):
+			return false
+		}
+	}
+	return controls == 1
+}
+
+func (f *flattener) markList(g *group.Group) {
+	f.lists[g.Root] = g
+	f.marks[g.Root.Order] |= listRoot
+	for i, it := range g.Items {
+		first, last := it.Nodes[0], it.Nodes[len(it.Nodes)-1]
+		f.records[first] = record{g, i}
+		f.marks[first.Order] |= recordStart
+		if last.End-first.Order <= smallRecord && g.Kind != group.Tree {
+			for order := first.Order; order < last.End; order++ {
+				f.marks[order] |= inSmallRecord
+			}
+		}
+	}
+}
+
+// isProse reports whether the items are the paragraphs of a text, or words in one, which are no records to a reader.
+func isProse(g *group.Group) bool {
+	first := g.Items[0].Nodes[0]
+	return len(g.Items[0].Nodes) == 1 && (first.Tag == "p" || first.Style.Display == "inline" && first.Bounds.Height < 2*float64(first.Style.FontSize))
+}
+
+// isRegion reports whether n gets a header line and a ref.
+func (f *flattener) isRegion(n *semantic.Node) bool {
+	m := f.marks[n.Order]
+	switch {
+	case n == f.tree.Modal:
+		return true
+	case n.Control || n.Parent == nil:
+		return false
+	case m&listRoot != 0:
+		return true
+	}
+	switch n.Role {
+	case "generic":
+		return n.Style.Scrolls && n.Bounds.Height > 100 && n.Tag != "pre"
+	case "dialog", "alertdialog", "alert", "iframe", "menu", "listbox", "tree", "tablist", "tooltip":
+		return true
+	case "group", "radiogroup":
+		return n.NameFrom == semantic.NameAttr && m&inSmallRecord == 0
+	}
+	return n.IsLandmark() && m&inSmallRecord == 0
+}

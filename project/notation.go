@@ -1,0 +1,383 @@
+package project
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dpcli/dpcli/compress"
+	"github.com/dpcli/dpcli/group"
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// refMode says what a pen writes for a ref.
+type refMode uint8
+
+const (
+	issueRefs refMode = iota
+	knownRefs         // a node that has no ref is not given one, so that measuring and comparing use up no numbers
+	pastRefs          // the page is gone, so a node shows the ref that it had, or none
+	noRefs
+)
+
+// pen writes the notation of the outline. docs/snapshots.md describes it.
+type pen struct {
+	tree *semantic.Tree
+	out  []byte
+	refs refMode
+	// noFocus leaves out the focus, which moves with every action and is no change to the page.
+	noFocus bool
+	// text is page text that is not yet escaped. Spans are joined first, or a ref could be spelt across two of them.
+	text []byte
+}
+
+func (p *pen) put(parts ...string) {
+	for _, s := range parts {
+		p.out = append(p.out, s...)
+	}
+}
+
+func (p *pen) number(n int) { p.out = strconv.AppendInt(p.out, int64(n), 10) }
+
+func (p *pen) count(n int, noun string) {
+	p.number(n)
+	if p.put(" ", noun); n != 1 {
+		p.put("s")
+	}
+}
+
+// take returns what was written and starts afresh.
+func (p *pen) take() string {
+	s := string(p.out)
+	p.out = p.out[:0]
+	return s
+}
+
+func (p *pen) ref(n *semantic.Node) {
+	switch {
+	case p.refs == issueRefs:
+		p.put(string(p.tree.Ref(n)))
+	case p.refs == knownRefs && n.Ref != "" && n.Control:
+		p.put(string(n.Ref))
+	case p.refs == pastRefs:
+		p.put(cmp.Or(string(n.Ref), "a"))
+	default:
+		p.put("r0")
+	}
+}
+
+func (p *pen) quoted(s string) {
+	if s != "" {
+		p.out = appendQuoted(append(p.out, ' '), s)
+	}
+}
+
+// lines writes a line and those that continue it, with no indentation and no end.
+func (p *pen) lines(lines []compress.Line) {
+	first := &lines[0]
+	switch first.Kind {
+	case compress.Header:
+		p.header(first.Section)
+		return
+	case compress.Heading:
+		p.put("######"[:headingLevel(first.Node)], " ")
+	}
+	start, special := len(p.out), ""
+	if first.Kind == compress.Row {
+		special = "|"
+	}
+	for i := range lines {
+		for _, s := range lines[i].Spans {
+			if s.Kind == compress.Text {
+				p.text = append(p.text, s.Text...)
+				continue
+			}
+			if s.Kind != compress.Image || s.Text != "" {
+				p.flush(special)
+				p.span(s)
+			}
+		}
+	}
+	p.flush(special)
+	for len(p.out) > start && p.out[len(p.out)-1] == ' ' {
+		p.out = p.out[:len(p.out)-1]
+	}
+	if first.Kind != compress.Heading && looksLikeOurLine(p.out[start:]) {
+		p.out = slices.Insert(p.out, start, '\\')
+	}
+}
+
+func (p *pen) flush(special string) {
+	if len(p.text) == 0 {
+		return
+	}
+	p.out = appendEscaped(p.out, string(p.text), special)
+	if p.text[len(p.text)-1] == '\\' {
+		p.put(" ") // or it would seem to escape a bracket of ours
+	}
+	p.text = p.text[:0]
+}
+
+func headingLevel(n *semantic.Node) int {
+	level := n.Attr("aria-level")
+	if len(n.Tag) == 2 && n.Tag[0] == 'h' && level == "" {
+		level = n.Tag[1:]
+	}
+	if len(level) == 1 && level[0] >= '1' && level[0] <= '6' {
+		return int(level[0] - '0')
+	}
+	return 2
+}
+
+func (p *pen) span(s compress.Span) {
+	switch s.Kind {
+	case compress.Struck:
+		p.put("~~")
+		p.out = appendEscaped(p.out, strings.TrimSpace(s.Text), "|")
+		p.put("~~")
+		if strings.HasSuffix(s.Text, " ") {
+			p.put(" ")
+		}
+	case compress.Control:
+		p.control(s, "")
+	case compress.Image:
+		p.put("[img ")
+		p.out = appendEscaped(p.out, tidyText(s.Text), "]")
+		p.put("]")
+	case compress.Widget:
+		p.openMark(s.Node, s.Text)
+		p.value(s.Node.Value)
+		p.put("]")
+	case compress.Cell:
+		if len(p.out) > 0 && p.out[len(p.out)-1] != ' ' {
+			p.put(" ")
+		}
+		p.put("| ")
+	case compress.Merged:
+		p.put("^")
+	case compress.Gap:
+		p.put(" · ")
+	case compress.Cut:
+		p.put("[… deeper: snapshot ")
+		p.ref(s.Node)
+		p.put("]")
+	}
+}
+
+// openMark writes the bracket, ref, kind and name of a node.
+func (p *pen) openMark(n *semantic.Node, name string) {
+	p.put("[")
+	p.ref(n)
+	p.put(" ", kindWord(n))
+	p.quoted(name)
+}
+
+func (p *pen) value(v string) {
+	if v != "" {
+		p.put(" =")
+		p.quoted(v)
+	}
+}
+
+// kindWord returns the role, or a word that tells a reader more.
+func kindWord(n *semantic.Node) string {
+	switch kind := n.InputType(); kind {
+	case "password", "file", "date", "time", "datetime-local", "month", "week", "color":
+		return kind
+	}
+	switch {
+	case n.Tag == "select" && n.Role == "combobox":
+		return "select"
+	case n.Tag == "canvas" || n.Tag == "textarea":
+		return n.Tag
+	case n.Control && n.Attr("draggable") == "true" && n.Role != "link":
+		return "draggable"
+	}
+	switch n.Role {
+	case "generic", "none", "paragraph", "listitem", "img", "cell", "heading", "article":
+		if n.Control {
+			return "clickable"
+		} else if n.Role == "generic" || n.Role == "none" {
+			return "text"
+		}
+	case "contentinfo":
+		return "footer"
+	case "banner":
+		return "header"
+	case "complementary":
+		return "aside"
+	case "navigation":
+		return "nav"
+	}
+	return n.Role
+}
+
+// control writes a control, with more words after its states. A plain link, by far the commonest, needs no kind.
+func (p *pen) control(s compress.Span, more string) {
+	n, name := s.Node, tidyText(s.Text)
+	guessed := n.NameFrom == semantic.NameGuess && name != ""
+	start := len(p.out)
+	if p.openMark(n, name); guessed {
+		p.put("?")
+	}
+	plain := len(p.out)
+	if !s.Open && (n.Value != name || n.Tag == "input" || n.Tag == "textarea" || n.Tag == "select") {
+		p.value(semantic.Clip(n.Value, 240))
+	}
+	if hint := n.Attr("placeholder"); n.Value == "" && n.IsField() && hint != "" && !strings.Contains(name, tidyText(hint)) {
+		p.put(" placeholder")
+		p.quoted(semantic.Clip(hint, 80))
+	}
+	p.states(n)
+	p.put(more)
+	if n.Tag == "select" && !s.Open {
+		p.options(n)
+	}
+	if n.Role == "link" && len(p.out) == plain && !guessed {
+		switch {
+		case name == "" && compress.ShowsImage(n):
+			p.out = p.out[:plain-len("link")]
+			p.put("img")
+		case isPlainName(name):
+			p.out = p.out[:start+slices.Index(p.out[start:], ' ')+1]
+			p.out = appendEscaped(p.out, name, "")
+		}
+	}
+	p.put("]")
+}
+
+// isPlainName reports whether a link's name can stand without quotes: it cannot end the bracket or pass for a kind.
+func isPlainName(name string) bool {
+	depth := 0
+	for i := range len(name) {
+		switch name[i] {
+		case '[':
+			depth++
+		case ']':
+			if depth--; depth < 0 {
+				return false
+			}
+		case '\\':
+			return false
+		}
+	}
+	word, _, _ := strings.Cut(name, " ")
+	return name != "" && depth == 0 && !controlKinds[word]
+}
+
+var controlKinds = func() map[string]bool {
+	kinds := map[string]bool{}
+	for kind := range strings.FieldsSeq(`link img button checkbox combobox menuitem menuitemcheckbox menuitemradio option radio
+		searchbox slider spinbutton switch tab textbox treeitem listbox row gridcell video audio password file date time
+		datetime-local month week color select canvas textarea draggable clickable`) {
+		kinds[kind] = true
+	}
+	return kinds
+}()
+
+func (p *pen) states(n *semantic.Node) {
+	s := n.States
+	if s.Inert = false; s == (semantic.States{}) {
+		return
+	}
+	for _, state := range []struct {
+		on, guessed bool
+		word        string
+	}{
+		{s.Checked, s.Guessed, "checked"}, {s.Mixed, false, "mixed"}, {s.Selected, s.Guessed, "selected"}, {s.Current, s.Guessed, "current"},
+		{s.Pressed, false, "pressed"}, {s.Expanded, false, "expanded"}, {s.Collapsed && n.Role != "combobox", false, "collapsed"},
+		{s.Disabled, false, "disabled"}, {s.ReadOnly, false, "readonly"}, {s.Required, false, "required"}, {s.Invalid, false, "invalid"},
+		{s.Focused && !p.noFocus, false, "focused"},
+	} {
+		if state.on {
+			p.put(" ", state.word)
+		}
+		if state.on && state.guessed {
+			p.put("?")
+		}
+	}
+}
+
+// options writes the first choices of a closed select, and how to see the rest.
+func (p *pen) options(n *semantic.Node) {
+	const shown = 6
+	count := 0
+	for _, o := range p.tree.Subtree(n) {
+		if o.Tag != "option" || o.States.Selected || o.States.Disabled || compress.OptionLabel(o) == "" {
+			continue
+		}
+		if count++; count == 1 {
+			p.put(" or")
+		}
+		if count <= shown {
+			p.quoted(semantic.Clip(compress.OptionLabel(o), 40))
+		}
+	}
+	if count > shown {
+		p.put(" … ")
+		p.number(count - shown)
+		p.put(" more: snapshot ")
+		p.ref(n)
+	}
+}
+
+// header writes the line that opens a region or a list.
+func (p *pen) header(s *compress.Section) {
+	n, kind := s.Node, kindWord(s.Node)
+	special := n.IsLandmark() || n.IsDialog() || n.IsCollection() && n.Role != "table" || n.Role == "iframe" || n.Role == "alert"
+	switch {
+	case n == p.tree.Modal && !n.IsDialog():
+		kind = "dialog"
+	case s.Group != nil && !special:
+		kind = string(s.Group.Kind)
+	case kind == "text":
+		kind = "region"
+	}
+	p.put("[")
+	p.ref(n)
+	p.put(" ", kind)
+	if n.NameFrom == semantic.NameAttr || n.IsDialog() {
+		p.quoted(semantic.Clip(n.Name, 80))
+	}
+	if s.Group != nil {
+		p.put(" ")
+		p.count(len(s.Group.Items), recordNoun(s.Group))
+	}
+	if n == p.tree.Modal {
+		p.put(" modal")
+	}
+	if n.Style.Scrolls && n.Role != "iframe" {
+		p.put(" scrolls")
+	}
+	p.put("]")
+}
+
+func recordNoun(g *group.Group) string {
+	if g.Kind == group.Table {
+		return "row"
+	}
+	return "item"
+}
+
+// Line returns one node as the outline shows it, with its ref. What is no control comes with the start of its text.
+func Line(t *semantic.Tree, n *semantic.Node) string {
+	const maxText = 160
+	if n.IsText() {
+		n = n.Parent
+	}
+	p := &pen{tree: t}
+	if n.Control {
+		label, _ := compress.Label(t, n)
+		p.control(compress.Span{Node: n, Text: semantic.Clip(label, maxText)}, "")
+		return p.take()
+	}
+	name := n.Name
+	if name == "" {
+		name = n.VisibleText(4 * maxText)
+	}
+	p.openMark(n, semantic.Clip(name, maxText))
+	p.value(n.Value)
+	p.put("]")
+	return p.take()
+}
