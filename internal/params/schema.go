@@ -1,0 +1,48 @@
+package params
+
+import "reflect"
+
+// Schema is the flat part of JSON Schema that every model provider accepts.
+type Schema struct {
+	Type        string             `json:"type"`
+	Description string             `json:"description,omitzero"`
+	Enum        []string           `json:"enum,omitzero"`
+	Items       *Schema            `json:"items,omitzero"`
+	Properties  map[string]*Schema `json:"properties,omitzero"`
+	Required    []string           `json:"required,omitzero"`
+}
+
+// SchemaOf describes an object with these parameters.
+func SchemaOf(list []Param) *Schema {
+	s := &Schema{Type: "object", Properties: map[string]*Schema{}}
+	for _, p := range list {
+		property := schemaOfType(p.Type, p.Choices)
+		property.Description = p.Help
+		if s.Properties[p.Name] = property; p.Required {
+			s.Required = append(s.Required, p.Name)
+		}
+	}
+	return s
+}
+
+// JSONType names the parameter's type as JSON Schema does.
+func (p Param) JSONType() string { return schemaOfType(p.Type, nil).Type }
+
+func schemaOfType(t reflect.Type, choices []string) *Schema {
+	switch t.Kind() {
+	case reflect.Bool:
+		return &Schema{Type: "boolean"}
+	case reflect.Int, reflect.Int64:
+		return &Schema{Type: "integer"}
+	case reflect.Float64:
+		return &Schema{Type: "number"}
+	case reflect.Struct:
+		return SchemaOf(Of(t))
+	case reflect.Slice:
+		if t.Elem().Kind() == reflect.Uint8 { // raw JSON
+			return &Schema{Type: "object"}
+		}
+		return &Schema{Type: "array", Items: schemaOfType(t.Elem(), choices)}
+	}
+	return &Schema{Type: "string", Enum: choices}
+}

@@ -1,0 +1,142 @@
+// Package secret keeps typed passwords out of whatever a session shows or stores.
+package secret
+
+import (
+	"bytes"
+	"encoding/json"
+	"html"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// minLength is the shortest secret that is looked for in other text. A shorter one would mask half of any page, and so
+// give itself away; it is masked where it is a field's whole value.
+const minLength = 4
+
+// Set is the secrets of one session. Its zero value is empty, and it is safe for concurrent use.
+type Set struct {
+	mu       sync.Mutex
+	forms    []string
+	short    []string
+	replacer *strings.Replacer
+}
+
+// Add makes text a secret, also in the encodings in which pages and addresses carry it.
+func (s *Set) Add(text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if text = strings.TrimSpace(text); len(text) < minLength {
+		if text != "" && !slices.Contains(s.short, text) {
+			s.short = append(s.short, text)
+		}
+		return
+	}
+	query := url.QueryEscape(text)
+	component := strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*").Replace(query)
+	form := strings.NewReplacer("%2A", "*", "~", "%7E").Replace(query)
+	quoted := encode(text)
+	known := len(s.forms)
+	for _, f := range []string{text, semantic.Squash(text), query, component, form, url.PathEscape(text), html.EscapeString(text), string(quoted[1 : len(quoted)-1])} {
+		if !slices.Contains(s.forms, f) {
+			s.forms = append(s.forms, f)
+		}
+	}
+	if len(s.forms) == known {
+		return
+	}
+	// Longest first, so that a secret which holds another is masked whole.
+	slices.SortStableFunc(s.forms, func(a, b string) int { return len(b) - len(a) })
+	var pairs []string
+	for _, f := range s.forms {
+		pairs = append(pairs, f, semantic.Masked)
+	}
+	s.replacer = strings.NewReplacer(pairs...)
+}
+
+func (s *Set) current() (*strings.Replacer, []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.replacer, s.short
+}
+
+// Text masks the secrets in text.
+func (s *Set) Text(text string) string {
+	if r, _ := s.current(); r != nil {
+		return r.Replace(text)
+	}
+	return text
+}
+
+// Tree masks a capture before anything is made of it, so that no cut or wrapped text can show part of a secret.
+func (s *Set) Tree(t *semantic.Tree) {
+	r, short := s.current()
+	if r == nil && short == nil {
+		return
+	}
+	for _, n := range t.Nodes {
+		if slices.Contains(short, n.Value) {
+			n.Value = semantic.Masked
+		}
+		if r == nil {
+			continue
+		}
+		n.Text, n.Name, n.Value = r.Replace(n.Text), r.Replace(n.Name), r.Replace(n.Value)
+		for i, a := range n.Attrs {
+			// These say what a node is, and the password "password" must not change that.
+			if a.Name != "type" && a.Name != "role" && a.Name != "class" {
+				n.Attrs[i].Value = r.Replace(a.Value)
+			}
+		}
+	}
+	t.Title = s.Text(t.Title)
+}
+
+// JSON masks the strings of a JSON text. Keys stay as they are, so that a reply keeps its shape.
+func (s *Set) JSON(data []byte) []byte {
+	r, _ := s.current()
+	if r == nil {
+		return data
+	}
+	out := make([]byte, 0, len(data))
+	for {
+		start := bytes.IndexByte(data, '"')
+		if start < 0 {
+			return append(out, data...)
+		}
+		end := start + 1
+		for ; end < len(data)-1 && data[end] != '"'; end++ {
+			if data[end] == '\\' {
+				end++
+			}
+		}
+		end = min(end+1, len(data))
+		literal := data[start:end]
+		if key := bytes.HasPrefix(bytes.TrimLeft(data[end:], " \n"), []byte(":")); !key {
+			literal = mask(r, literal)
+		}
+		out, data = append(append(out, data[:start]...), literal...), data[end:]
+	}
+}
+
+func mask(r *strings.Replacer, literal []byte) []byte {
+	text := string(literal)
+	if !bytes.ContainsRune(literal, '\\') && r.Replace(text) == text || json.Unmarshal(literal, &text) != nil {
+		return literal
+	}
+	if masked := r.Replace(text); masked != text {
+		return encode(masked)
+	}
+	return literal
+}
+
+func encode(text string) []byte {
+	var b bytes.Buffer
+	e := json.NewEncoder(&b)
+	e.SetEscapeHTML(false)
+	_ = e.Encode(text) // a string always encodes
+	return bytes.TrimSpace(b.Bytes())
+}

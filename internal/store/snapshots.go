@@ -1,0 +1,51 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A session keeps this many snapshot files, of this size in all.
+const (
+	MaxSnapshots     = 20
+	MaxSnapshotBytes = 100_000_000
+)
+
+// ErrSnapshotTooLarge is a snapshot that alone is past the limit.
+var ErrSnapshotTooLarge = fmt.Errorf("it is larger than the %d MB that a session keeps", MaxSnapshotBytes/1_000_000)
+
+// SnapshotFile returns the path of a snapshot.
+func (d Dir) SnapshotFile(id string) string { return filepath.Join(d.snapshots(), id+".json") }
+
+// SaveSnapshot writes a snapshot, after removing the oldest that no longer fit beside it.
+func (d Dir) SaveSnapshot(id string, data []byte) error {
+	if len(data) > MaxSnapshotBytes {
+		return ErrSnapshotTooLarge
+	}
+	if err := os.MkdirAll(d.snapshots(), 0o700); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(d.snapshots())
+	if err != nil {
+		return err
+	}
+	var files []fs.FileInfo
+	for _, e := range entries {
+		if info, err := e.Info(); err == nil && strings.HasPrefix(e.Name(), "snap_") {
+			files = append(files, info)
+		}
+	}
+	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	size := int64(len(data))
+	for i, f := range files {
+		if size += f.Size(); i+1 >= MaxSnapshots || size > MaxSnapshotBytes {
+			err = errors.Join(err, os.Remove(filepath.Join(d.snapshots(), f.Name())))
+		}
+	}
+	return errors.Join(err, WriteFile(d.SnapshotFile(id), data, false))
+}
