@@ -145,6 +145,12 @@ func (t *Tab) Refresh(ctx context.Context) Info {
 	return t.Info()
 }
 
+// Crashed reports whether the tab went because its renderer died.
+func (t *Tab) Crashed() (crashed bool) {
+	t.locked(func() { crashed = t.gone && t.closing })
+	return crashed
+}
+
 // Foreign reports whether the tab belongs to the user of a joined browser.
 func (t *Tab) Foreign() (foreign bool) {
 	t.locked(func() { foreign = t.foreign })

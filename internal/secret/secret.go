@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"html"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -66,9 +67,31 @@ func (s *Set) current() (*strings.Replacer, []string) {
 // Text masks the secrets in text.
 func (s *Set) Text(text string) string {
 	if r, _ := s.current(); r != nil {
-		return r.Replace(text)
+		return spare(r, text)
 	}
 	return text
+}
+
+// ours matches refs and ids, which a secret of digits may happen to be part of.
+var ours = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(?:[er][1-9][0-9]{3,7}|(?:page|snap|rt|sess|tab|fp)_[0-9a-f]{6,16})\b`)
+})
+
+// spare masks text around our refs and ids.
+func spare(r *strings.Replacer, text string) string {
+	if r.Replace(text) == text {
+		return text
+	}
+	var b strings.Builder
+	at := 0
+	for _, span := range ours().FindAllStringIndex(text, -1) {
+		// A secret that is the whole word, or reaches past it, is still a secret.
+		if word := text[span[0]:span[1]]; r.Replace(word) != word && r.Replace(word)[0] == word[0] {
+			b.WriteString(r.Replace(text[at:span[0]]) + word)
+			at = span[1]
+		}
+	}
+	return b.String() + r.Replace(text[at:])
 }
 
 // Tree masks a capture before anything is made of it, so that no cut or wrapped text can show part of a secret.
@@ -87,7 +110,7 @@ func (s *Set) Tree(t *semantic.Tree) {
 		n.Text, n.Name, n.Value = r.Replace(n.Text), r.Replace(n.Name), r.Replace(n.Value)
 		for i, a := range n.Attrs {
 			// These say what a node is, and the password "password" must not change that.
-			if a.Name != "type" && a.Name != "role" && a.Name != "class" {
+			if !slices.Contains([]string{"type", "role", "class", "id", "name", "for", "autocomplete"}, a.Name) {
 				n.Attrs[i].Value = r.Replace(a.Value)
 			}
 		}
@@ -127,7 +150,7 @@ func mask(r *strings.Replacer, literal []byte) []byte {
 	if !bytes.ContainsRune(literal, '\\') && r.Replace(text) == text || json.Unmarshal(literal, &text) != nil {
 		return literal
 	}
-	if masked := r.Replace(text); masked != text {
+	if masked := spare(r, text); masked != text {
 		return encode(masked)
 	}
 	return literal

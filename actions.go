@@ -1,0 +1,3 @@
+package dpcli
+
+func actionCommands() []Command { return nil }

@@ -1,0 +1,202 @@
+package dpcli
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/dpcli/dpcli/group"
+	"github.com/dpcli/dpcli/internal/export"
+	"github.com/dpcli/dpcli/project"
+	"github.com/dpcli/dpcli/semantic"
+)
+
+func recordCommands() []Command {
+	return []Command{
+		define("list-items", "Describe a list: its size, its fields and a few samples.", reads, (*call).listItems),
+		define("extract", "Turn a list or table into records, also over many pages.", acts, (*call).extract),
+	}
+}
+
+// Record is one item of a list: fields in order, each a string or null.
+type Record = project.Record
+
+// Group describes a list of records.
+type Group struct {
+	GroupRef Ref `json:"group_ref"`
+	// GroupKind is "list", "table", "grid" or "tree".
+	GroupKind string `json:"group_kind"`
+	ItemCount int    `json:"item_count"`
+	// SchemaHints gives the type of each field.
+	SchemaHints map[string]string `json:"schema_hints"`
+	SampleItems []SampleItem      `json:"sample_items"`
+	NextPageRef *Ref              `json:"next_page_ref"`
+
+	fields []string
+}
+
+// SampleItem is one of the first items of a list.
+type SampleItem struct {
+	ItemRef Ref    `json:"item_ref"`
+	Fields  Record `json:"fields"`
+}
+
+const usualSamples = 3
+
+func (v *view) describeGroup(g *group.Group, samples int) Group {
+	d := Group{GroupRef: v.Ref(g.Root), GroupKind: string(g.Kind), ItemCount: len(g.Items), SchemaHints: map[string]string{}, SampleItems: []SampleItem{}}
+	extractor := project.NewExtractor(nil)
+	records := extractor.Read(v.Tree, g)
+	for i, record := range records[:min(samples, len(records))] {
+		d.SampleItems = append(d.SampleItems, SampleItem{v.Ref(g.Items[i].Nodes[0]), record})
+	}
+	for _, f := range extractor.Fields() {
+		d.SchemaHints[f.Name], d.fields = f.Type, append(d.fields, f.Name)
+	}
+	if next := group.Next(v.Tree, g); next != nil {
+		d.NextPageRef = new(v.Ref(next))
+	}
+	return d
+}
+
+// describeGroups lists the best groups inside root, or on the page if root is nil.
+func (v *view) describeGroups(root *semantic.Node) []Group {
+	const most = 10
+	groups := []Group{}
+	for _, g := range v.groups() {
+		if len(groups) < most && (root == nil || root.Contains(g.Root)) {
+			groups = append(groups, v.describeGroup(g, usualSamples))
+		}
+	}
+	return groups
+}
+
+func groupLines(groups []Group) string {
+	var r Reply
+	r.add(counted(len(groups), "list"))
+	for _, g := range groups {
+		g.SampleItems = g.SampleItems[:1]
+		r.add(g.lines())
+	}
+	return r.text
+}
+
+func (g *Group) lines() string {
+	var r Reply
+	if r.say("%s %s of %s", g.GroupRef, g.GroupKind, counted(g.ItemCount, "item")); g.NextPageRef != nil {
+		r.text += ", next page " + string(*g.NextPageRef)
+	}
+	records := make([]Record, len(g.SampleItems))
+	for i, item := range g.SampleItems {
+		records[i] = item.Fields
+	}
+	r.add(export.TSV(g.fields, records))
+	return r.text
+}
+
+// mainList returns the list that a ref means, or the page's main list.
+func (c *call) mainList(ref Ref) (*view, *group.Group, error) {
+	v, within, err := c.lookAt(ref, containerKind)
+	if err != nil {
+		return nil, nil, err
+	}
+	c.noteCapture(v)
+	g := group.Main(v.Tree, v.groups(), within)
+	if g == nil {
+		return nil, nil, newError(ErrElementNotFound, "no list of records was found").
+			with(Details{Ref: ref, Hint: "Take a snapshot and name the list's container, or use read for running text."})
+	}
+	return v, g, nil
+}
+
+// ListItemsRequest names a list.
+type ListItemsRequest struct {
+	Ref        Ref  `json:"ref,omitzero" help:"The list or a region around it; the default is the page's main list."`
+	SampleSize *int `json:"sample_size,omitzero" help:"Items to show (default 3)."`
+}
+
+func (r *ListItemsRequest) check(*caller) error {
+	return notNegative("sample_size", or(r.SampleSize, 0))
+}
+
+// ListItemsResult describes a list.
+type ListItemsResult struct {
+	Page Page `json:"page"`
+	Group
+	Reply
+}
+
+// ListItems describes a list. A control's ref is ErrInvalidRefType, and a page with no list ErrElementNotFound.
+func (s *Session) ListItems(ctx context.Context, req ListItemsRequest) (*ListItemsResult, error) {
+	return invoke[ListItemsResult](ctx, s, "list-items", &req)
+}
+
+func (c *call) listItems(req *ListItemsRequest) (*ListItemsResult, error) {
+	v, g, err := c.mainList(req.Ref)
+	if err != nil {
+		return nil, err
+	}
+	c.identify(v)
+	res := &ListItemsResult{Page: c.page(), Group: v.describeGroup(g, or(req.SampleSize, usualSamples))}
+	res.add(res.lines())
+	return res, nil
+}
+
+// ExtractRequest says which records to read. The zero value is every field of the page's main list.
+type ExtractRequest struct {
+	Ref        Ref      `json:"ref,omitzero" help:"The list or a region around it; the default is the page's main list."`
+	Schema     []string `json:"schema,omitzero" cmd:"words" help:"Fields to give, such as title url price; the default is all."`
+	Limit      int      `json:"limit,omitzero" help:"Most records to give."`
+	SampleOnly bool     `json:"sample_only,omitzero" help:"Give the first 3."`
+}
+
+func (r *ExtractRequest) check(*caller) error {
+	var names []string
+	for _, words := range r.Schema {
+		for name := range strings.FieldsFuncSeq(words, func(r rune) bool { return strings.ContainsRune(",，、;", r) }) {
+			if name = strings.TrimSpace(name); name != "" && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	r.Schema = names
+	return errors.Join(notNegative("limit", r.Limit))
+}
+
+// ExtractResult holds the records.
+type ExtractResult struct {
+	GroupRef  Ref      `json:"group_ref"`
+	ItemCount int      `json:"item_count"`
+	Fields    []string `json:"fields"`
+	Items     []Record `json:"items"`
+	Reply
+}
+
+// Extract turns a list into records. A control's ref is ErrInvalidRefType, and a page with no list ErrElementNotFound.
+func (s *Session) Extract(ctx context.Context, req ExtractRequest) (*ExtractResult, error) {
+	return invoke[ExtractResult](ctx, s, "extract", &req)
+}
+
+func (c *call) extract(req *ExtractRequest) (*ExtractResult, error) {
+	v, g, err := c.mainList(req.Ref)
+	if err != nil {
+		return nil, err
+	}
+	c.identify(v)
+	extractor := project.NewExtractor(req.Schema)
+	res := &ExtractResult{GroupRef: v.Ref(g.Root), Items: extractor.Read(v.Tree, g), Fields: []string{}}
+	if req.Limit == 0 && req.SampleOnly {
+		req.Limit = usualSamples
+	}
+	if req.Limit > 0 {
+		res.Items = res.Items[:min(req.Limit, len(res.Items))]
+	}
+	for _, f := range extractor.Fields() {
+		res.Fields = append(res.Fields, f.Name)
+	}
+	res.ItemCount = len(res.Items)
+	res.say("%s from %s", counted(res.ItemCount, "record"), res.GroupRef)
+	res.add(export.TSV(res.Fields, res.Items))
+	return res, nil
+}

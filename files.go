@@ -1,0 +1,3 @@
+package dpcli
+
+func fileCommands() []Command { return nil }
