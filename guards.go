@@ -21,6 +21,10 @@ type ToolOptions struct {
 	AllowFileURLs bool
 	// AllowEnv names the environment variables that may be typed with text_env.
 	AllowEnv []string
+	// Prefix goes before each tool's name, to keep it apart from a framework's other tools.
+	Prefix string
+
+	private string // the folder of the stored sessions, whose profiles hold logins
 }
 
 // The methods below allow everything on a nil receiver, which stands for a caller that is not a model.
@@ -61,6 +65,11 @@ func (o *ToolOptions) confine(path string) (string, error) {
 	}
 	if err != nil || !filepath.IsLocal(path) {
 		return "", refusal.hint("Use a path inside %s.", dir)
+	}
+	if private, err := resolveLinks(o.private); err == nil && o.private != "" {
+		if rel, err := filepath.Rel(private, resolved); err == nil && filepath.IsLocal(rel) {
+			return "", refusal.hint("The stored sessions are never allowed.")
+		}
 	}
 	return resolved, nil
 }

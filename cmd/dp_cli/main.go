@@ -28,6 +28,9 @@ func run(ctx context.Context, args []string, std streams) int {
 	if len(args) == 3 && args[0] == host.Verb {
 		return own(ctx, args[1], args[2], std)
 	}
+	if os.Getenv("COMP_LINE") != "" {
+		return complete(std)
+	}
 	line, err := parse(args, std)
 	if err != nil {
 		return line.print(std, line.failure(err))

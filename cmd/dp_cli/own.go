@@ -15,6 +15,8 @@ import (
 func ownVerbs() []verb {
 	return []verb{
 		{name: "batch", summary: "Run many commands in one call, and report their changes once.", flags: &batchFlags{}, own: batch},
+		{name: "mcp", summary: "Serve the commands as tools over MCP, on standard input and output.", flags: &mcpFlags{}, own: serveMCP},
+		{name: "completion", summary: "Print the shell code for tab completion.", flags: &completionFlags{}, own: completion},
 		{name: "version", summary: "Print the version.", flags: &struct{}{}, own: version},
 	}
 }

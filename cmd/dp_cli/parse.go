@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -45,6 +46,7 @@ func verbs() []verb {
 type commandLine struct {
 	globals
 	verb   verb
+	named  bool // the session was chosen, not the default
 	helped bool
 }
 
@@ -95,7 +97,7 @@ func familyFlags(members []verb) any {
 }
 
 func parse(args []string, std streams) (*commandLine, error) {
-	l := &commandLine{globals: defaults()}
+	l := &commandLine{globals: defaults(), named: os.Getenv("DPCLI_SESSION") != ""}
 	if len(args) > 0 && args[0] == "help" {
 		args = append(slices.Clone(args[1:]), "--help")
 	} else if len(args) == 1 && args[0] == "--version" {
@@ -143,7 +145,7 @@ func (l *commandLine) skim(args []string, list []verb) (first string) {
 		}
 		switch flag {
 		case "--session":
-			l.Session = value
+			l.Session, l.named = value, true
 		case "--format":
 			l.Format = value
 		}

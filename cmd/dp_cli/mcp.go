@@ -1,0 +1,42 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/dpcli/dpcli"
+	"github.com/dpcli/dpcli/internal/mcp"
+)
+
+type mcpFlags struct {
+	Tools         string   `enum:"default,all" default:"default" help:"all lists a tool for each command; otherwise the rarer ones go through batch."`
+	AllowEval     bool     `help:"Allow eval, waits on a script and javascript: addresses."`
+	AllowDir      string   `type:"existingdir" placeholder:"DIR" help:"The one folder for uploads and written files."`
+	AllowFileURLs bool     `name:"allow-file-urls" help:"Allow opening files in that folder."`
+	AllowEnv      []string `placeholder:"NAME" help:"Environment variable that may be typed; repeatable."`
+}
+
+// serveMCP uses a throwaway browser, unless a session is named: two clients would otherwise share "default".
+func serveMCP(ctx context.Context, l *commandLine, std streams) int {
+	flags := l.verb.flags.(*mcpFlags)
+	opts, err := l.options()
+	if !l.named {
+		opts.Name, opts.KeepOpen = "", false
+	}
+	var session *dpcli.Session
+	if err == nil {
+		session, err = dpcli.New(opts)
+	}
+	if err != nil {
+		// Standard output belongs to the protocol.
+		return l.print(streams{out: std.err, err: std.err}, l.failure(err))
+	}
+	tools := session.Tools(dpcli.ToolOptions{All: flags.Tools == "all", AllowEval: flags.AllowEval, Dir: flags.AllowDir,
+		AllowFileURLs: flags.AllowFileURLs, AllowEnv: flags.AllowEnv})
+	if err := errors.Join(mcp.Serve(ctx, tools, std.in, std.out), session.Close()); err != nil {
+		fmt.Fprintln(std.err, "dp_cli mcp:", err)
+		return 1
+	}
+	return 0
+}
