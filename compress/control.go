@@ -135,6 +135,7 @@ func holdsControl(t *semantic.Tree, n *semantic.Node) bool {
 }
 
 // dropEchoes blanks the description of a picture when a text near it says the same, as the title under a cover does.
+// It also blanks the text that an unlabelled field took for its name.
 func dropEchoes(p *Page) {
 	for i := range p.Lines {
 		for j := range p.Lines[i].Spans {
@@ -142,6 +143,18 @@ func dropEchoes(p *Page) {
 			if s.Text != "" && isPicture(s) && echoed(p, i, s) {
 				s.Text = ""
 			}
+			if s.Kind == Control && s.Node.NameFrom == semantic.NameGuess {
+				dropCaption(p.Lines[i].Spans[max(j-1, 0):min(j+2, len(p.Lines[i].Spans))], s.Text)
+			}
+		}
+	}
+}
+
+func dropCaption(beside []Span, name string) {
+	for i := range beside {
+		if s := &beside[i]; s.Kind == Text && strings.TrimSpace(s.Text) == name {
+			s.Text = ""
+			return
 		}
 	}
 }

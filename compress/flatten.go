@@ -50,6 +50,9 @@ func (f *flattener) node(n *semantic.Node) {
 	case n.Tag == "br" && n.Bounds.Height > 0 || n.Tag == "hr" && n.Visibility.Visible:
 		f.part(newLine)
 	case !n.Visibility.Visible:
+		if n.Block() && !n.Style.Floating && f.marks[n.Order]&menuItem == 0 {
+			f.part(newBlock) // an empty block still ends a line
+		}
 	case n.IsText():
 		if !f.muted {
 			f.text(n)

@@ -50,7 +50,7 @@ func (l *liner) empty() bool { return len(l.spans) == l.start && len(l.run) == 0
 
 func (l *liner) text(n *semantic.Node) {
 	kind := Text
-	if n.Style.Struck {
+	if n.Style.Struck && readable(n.Text) {
 		kind = Struck
 	}
 	switch {

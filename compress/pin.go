@@ -57,8 +57,8 @@ func Pinned(t *semantic.Tree, groups []*group.Group, root *semantic.Node) []*sem
 		root = t.Root()
 	}
 	p := &pinner{tree: t}
-	if i := slices.IndexFunc(groups, func(g *group.Group) bool { return !g.Menu }); i >= 0 {
-		p.pager(groups[i])
+	if main := MainList(groups); main != nil {
+		p.pager(main)
 	}
 	p.visit(root, surroundings{})
 	p.navigation(root, groups)

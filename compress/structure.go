@@ -1,6 +1,8 @@
 package compress
 
 import (
+	"slices"
+
 	"github.com/dpcli/dpcli/group"
 	"github.com/dpcli/dpcli/semantic"
 )
@@ -28,14 +30,51 @@ const smallRecord = 400
 func (f *flattener) survey(groups []*group.Group) {
 	f.marks = make([]mark, len(f.tree.Nodes))
 	f.lists, f.records = map[*semantic.Node]*group.Group{}, map[*semantic.Node]record{}
-	for _, g := range groups {
-		switch {
-		case g.Menu:
+	main := MainList(groups)
+	outerFirst := slices.Clone(groups)
+	slices.SortStableFunc(outerFirst, func(a, b *group.Group) int { return a.Root.Order - b.Root.Order })
+	for _, g := range outerFirst {
+		switch m := f.marks[g.Root.Order]; {
+		case g.Menu || g != main && f.isMenu(g):
 			f.markMenu(g)
-		case f.marks[g.Root.Order]&(listRoot|inSmallRecord) == 0 && !isProse(g):
+		case m&listRoot != 0 || isProse(g):
+		case g == main || m&inSmallRecord == 0 && isTidy(g, main):
 			f.markList(g)
 		}
 	}
+}
+
+// MainList returns the best of the groups that is no menu, or nil.
+func MainList(groups []*group.Group) *group.Group {
+	for _, g := range groups {
+		if !g.Menu {
+			return g
+		}
+	}
+	return nil
+}
+
+// isMenu reports whether each item is a control and no more, so that its brackets already show where it ends.
+func (f *flattener) isMenu(g *group.Group) bool {
+	return !slices.ContainsFunc(g.Items, func(it group.Item) bool { return len(it.Nodes) > 1 || !f.isOneControl(it.Nodes[0]) })
+}
+
+// isTidy reports whether a minor group looks like a list to a reader. The like-shaped sections of a page do not: they
+// differ widely in size, have other things between them, or hold the main list.
+func isTidy(g, main *group.Group) bool {
+	if len(g.Header) > 0 {
+		return true
+	}
+	sum, largest := 0, 0
+	for _, it := range g.Items {
+		first, last := it.Nodes[0], it.Nodes[len(it.Nodes)-1]
+		if first.Order <= main.Root.Order && main.Root.Order < last.End {
+			return false
+		}
+		sum, largest = sum+last.End-first.Order, max(largest, last.End-first.Order)
+	}
+	const slack = 12 // nodes, for a heading and the white space between items
+	return largest <= slack+3*sum/len(g.Items) && largest <= 2*smallRecord && 10*(sum+len(g.Items)+slack) >= 8*(g.Root.End-g.Root.Order)
 }
 
 func (f *flattener) markMenu(g *group.Group) {

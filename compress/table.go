@@ -33,7 +33,7 @@ func isCell(n *semantic.Node) bool {
 func (f *flattener) newTable(n *semantic.Node) *table {
 	const lookAhead = 60
 	g := f.lists[n]
-	t := &table{data: g != nil && g.Kind == group.Table || n.Tag != "table"}
+	t := &table{data: g != nil && g.Kind == group.Table && (len(g.Header) > 0 || isRegular(g)) || n.Tag != "table"}
 	for _, d := range f.tree.Nodes[n.Order+1 : min(n.End, n.Order+lookAhead)] {
 		if isTable(d) {
 			break
@@ -43,10 +43,23 @@ func (f *flattener) newTable(n *semantic.Node) *table {
 	return t
 }
 
+// isRegular reports whether the first rows have as many cells as each other.
+func isRegular(g *group.Group) bool {
+	width := func(it group.Item) (cells int) {
+		for _, c := range it.Nodes[0].Children {
+			if isCell(c) {
+				cells++
+			}
+		}
+		return cells
+	}
+	return len(g.Items) > 1 && len(g.Items[0].Nodes) == 1 && width(g.Items[0]) == width(g.Items[1])
+}
+
 // isDataRow tells a row of values from one that only lays out a page.
 func (f *flattener) isDataRow(row *semantic.Node) bool {
 	const maxCell = 400 // nodes
-	if f.table != nil && !f.table.data {
+	if f.table == nil && row.Tag == "tr" && row != f.root && row.Parent != f.root || f.table != nil && !f.table.data {
 		return false
 	}
 	cells := 0

@@ -148,16 +148,27 @@ func (p *pen) indent(s *compress.Section, line int, top *compress.Section) {
 
 // fold writes how much a piece hides, the command that shows it, and the pinned controls in it.
 func (o *outliner) fold(piece compress.Piece, top *compress.Section) {
-	o.indent(piece.Section, -1, top)
+	s := piece.Section
+	// A section that is folded whole takes one line, with the name that its heading would have given.
+	whole := s != o.page.Top && piece.Start == s.Start+1 && piece.End == s.End
+	if whole {
+		o.out = o.out[:len(o.out)-1]
+		if s.Node.NameFrom == semantic.NameLabel && !s.Node.IsDialog() {
+			o.quoted(semantic.Clip(s.Node.Name, 60))
+			o.put(" ")
+		}
+	} else {
+		o.indent(s, -1, top)
+	}
 	o.put("[… ")
-	o.amount(piece)
+	o.amount(piece, whole)
 	if o.known != nil && !slices.Contains(o.known[piece.Start:piece.End], false) {
 		o.put(" as before")
 	}
 	o.put(": snapshot")
 	root, offset := o.Root, piece.Start
 	// Under a depth limit another root would have other lines.
-	if s := piece.Section; s != o.page.Top && o.Depth < 0 {
+	if s != o.page.Top && o.Depth < 0 {
 		root, offset = s.Node, piece.Start-s.Start
 	}
 	if root != nil {
@@ -168,8 +179,10 @@ func (o *outliner) fold(piece compress.Piece, top *compress.Section) {
 		o.put(" --depth ")
 		o.number(o.Depth)
 	}
-	o.put(" --offset ")
-	o.number(offset)
+	if !whole || root == o.Root {
+		o.put(" --offset ")
+		o.number(offset)
+	}
 	o.put("]")
 	if len(piece.Pins) > 0 {
 		o.put(" including ")
@@ -181,7 +194,7 @@ func (o *outliner) fold(piece compress.Piece, top *compress.Section) {
 }
 
 // amount counts a fold in records where it hides little else, and otherwise in lines.
-func (o *outliner) amount(piece compress.Piece) {
+func (o *outliner) amount(piece compress.Piece, whole bool) {
 	records, covered := 0, 0
 	for i := piece.Start; i < piece.End && piece.Section.Group != nil; i++ {
 		r := o.page.Lines[i].Within(func(s *compress.Section) bool { return s.IsRecord() && s.Group == piece.Section.Group })
@@ -191,7 +204,7 @@ func (o *outliner) amount(piece compress.Piece) {
 			}
 		}
 	}
-	if lines := piece.End - piece.Start; records == 0 || 2*covered < lines {
+	if lines := piece.End - piece.Start; whole || records == 0 || 2*covered < lines {
 		o.count(lines, "line")
 	} else {
 		o.count(records, "more "+recordNoun(piece.Section.Group))

@@ -31,7 +31,7 @@ func (m *namer) supply(it *item) (string, semantic.NameSource) {
 		}
 	}
 	inner := m.items[it.Order:min(it.End, it.Order+12)]
-	for _, source := range []func(*item) string{tooltip, m.besideField, iconClass, imageFile, plainClass, fieldName} {
+	for _, source := range []func(*item) string{tooltip, m.besideField, iconClass, imageFile, plainClass, fieldName, linkTarget} {
 		for _, d := range inner {
 			if d.Tag == "" || d.Tag == "option" {
 				continue
@@ -147,6 +147,15 @@ func fieldName(it *item) string {
 		return ""
 	}
 	return strings.Join(semantic.Words(it.Attr("name")), " ")
+}
+
+// linkTarget names a blank link by where it leads. A picture's link is better told by the text beside it.
+func linkTarget(it *item) string {
+	href := it.Attr("href")
+	if it.Tag != "a" || strings.Contains(href, "javascript:") || slices.ContainsFunc(it.kids, func(k *item) bool { return k.Tag == "img" }) {
+		return ""
+	}
+	return FileWords(href)
 }
 
 func meaningful(words []string) string {
