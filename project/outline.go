@@ -46,11 +46,6 @@ func newOutliner(t *semantic.Tree, groups []*group.Group, v View) *outliner {
 func (o *outliner) write(known []bool) string {
 	o.known = known
 	pieces := o.page.Fit(o.limits())
-	if o.Offset == 0 {
-		for _, note := range o.tree.Notes {
-			o.put("[note: ", tidyText(note), "]\n")
-		}
-	}
 	switch m := o.page.Modal; {
 	case len(o.page.Lines) == 0:
 		o.put("[note: nothing is shown here]\n")
