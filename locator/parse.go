@@ -132,6 +132,9 @@ func byTable(s string) (Query, error) {
 	case "text", "tx":
 		return ownText(op, value), nil
 	}
+	if value == "@" { // it names no tag and no condition
+		return ownText(":", s), nil
+	}
 	at := strings.IndexByte(value, '@')
 	if at < 0 {
 		at = len(value)

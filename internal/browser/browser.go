@@ -4,7 +4,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"net/url"
 	"slices"
 	"sync"
 	"time"
@@ -14,98 +13,112 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
+
+	"github.com/dpcli/dpcli/internal/fence"
+	"github.com/dpcli/dpcli/internal/grid"
 )
-
-// Config says which browser to start or join, and how to set it up.
-type Config struct {
-	// Path is the executable, Profile its user data, and Scratch a short path for its temporary files.
-	Path, Profile, Scratch string
-	// Downloads is the folder for downloaded files.
-	Downloads string
-	Headless  bool
-	Screen    Screen
-	UserAgent string
-	Args      []string
-	DebugPort int
-	// ProxyLogin answers a proxy's request for credentials.
-	ProxyLogin *url.Userinfo
-	// Endpoint, if set, is the websocket of a running browser to join.
-	Endpoint string
-	// Local is true if a joined browser sees this machine's files.
-	Local bool
-}
-
-// Screen is the viewport. Unless Emulated, a visible window has about that size and a person may resize it.
-type Screen struct {
-	Width, Height    int64
-	Scale            float64
-	Mobile, Emulated bool
-}
 
 // Browser is one running browser. Its methods are safe for concurrent use.
 type Browser struct {
 	config  Config
 	root    session
-	process *process // nil for a joined browser
+	process *process     // nil for a joined browser
+	lease   *grid.Lease  // nil unless it is a Grid's
+	fence   *fence.Proxy // nil unless it may reach some hosts only
 
-	mu        sync.Mutex
-	changed   chan struct{} // closed and replaced at each event
-	gone      bool
-	tabs      []*Tab // oldest first
-	sessions  map[target.SessionID]*Tab
-	worlds    pageWorlds
-	events    []Event
-	downloads map[string]*download
-
-	lastChallenge fetch.RequestID
+	mu         sync.Mutex
+	changed    chan struct{} // closed and replaced at each event
+	gone       bool
+	tabs       []*Tab // oldest first
+	sessions   map[target.SessionID]*Tab
+	worlds     pageWorlds
+	events     []Event
+	downloads  map[string]*download
+	origins    map[string]bool
+	challenged map[fetch.RequestID]bool
 }
 
-// Start launches or joins a browser.
+// closeGrace is how long a browser or a tab may take to close.
+const closeGrace = 5 * time.Second
+
+// Start launches, joins or borrows a browser. It then has one tab that is ours.
 func Start(ctx context.Context, c Config) (*Browser, error) {
-	b := &Browser{config: c, changed: make(chan struct{}), sessions: map[target.SessionID]*Tab{}, worlds: pageWorlds{}, downloads: map[string]*download{}}
-	var transport chromedp.Transport
-	var err error
-	if c.Endpoint != "" {
-		transport, err = dial(ctx, c.Endpoint)
-	} else {
-		b.process, transport, err = startProcess(ctx, &c)
+	if err := c.Check(); err != nil {
+		return nil, err
 	}
+	b := &Browser{config: c, changed: make(chan struct{}), sessions: map[target.SessionID]*Tab{}, worlds: pageWorlds{},
+		downloads: map[string]*download{}, origins: map[string]bool{}, challenged: map[fetch.RequestID]bool{}}
+	transport, err := b.connect(ctx)
 	if err != nil {
+		b.release()
 		return nil, err
 	}
 	b.root = session{conn: newConn(transport)}
 	b.root.conn.start(b.onEvent, b.onClose)
-	if err := b.setUp(ctx); err != nil {
-		b.end(0)
-		if errors.Is(err, ErrGone) && b.process != nil {
-			return nil, &LaunchError{"the browser exited as it started: " + b.process.lastWords(), "Run dp_cli doctor."}
-		}
+	if err = b.setUp(ctx); err == nil {
+		return b, nil
+	}
+	if b.process == nil {
+		b.Close()
+	}
+	b.end(0)
+	switch {
+	case errors.Is(err, ErrGone) && b.process != nil:
+		return nil, b.process.failure()
+	case (errors.Is(err, ErrGone) || refused(err)) && b.process == nil:
+		return nil, &LaunchError{"the remote browser did not accept the session: " + err.Error(), "Give the address of a whole browser, not that of one of its pages."}
+	}
+	return nil, err
+}
+
+func (b *Browser) connect(ctx context.Context) (transport chromedp.Transport, err error) {
+	switch {
+	case b.config.Grid != "":
+		return b.borrow(ctx)
+	case b.config.Endpoint != "":
+		return join(ctx, b.config.Endpoint)
+	}
+	if err := b.raiseFence(); err != nil {
 		return nil, err
 	}
-	return b, nil
+	b.config.Local, b.origins = true, readOrigins(b.config.Profile)
+	b.process, transport, err = startProcess(ctx, &b.config)
+	return transport, err
 }
 
 func (b *Browser) setUp(ctx context.Context) error {
-	if b.config.Downloads != "" {
-		send(b.root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
-			Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName, DownloadPath: b.config.Downloads, EventsEnabled: new(true)})
-	}
-	b.answerProxy()
+	b.followDownloads()
+	b.intercept()
 	// New tabs wait until they are set up, so that not even their first script can open a dialog unseen.
-	err := do(ctx, b.root, target.SetAutoAttach, autoAttach("page"))
-	if err != nil || b.process == nil {
+	if err := do(ctx, b.root, target.SetAutoAttach, autoAttach(target.Filter{{Type: "page"}})); err != nil {
 		return err
 	}
-	var first *Tab
-	if err := b.await(ctx, func() bool {
+	first, err := b.firstTab(ctx)
+	if err != nil {
+		return err
+	}
+	if b.process == nil {
+		local := first.seesOurFiles(ctx)
+		first.locked(func() { b.config.Local = local })
+		return context.Cause(ctx)
+	}
+	return b.checkFence(ctx, first)
+}
+
+func (b *Browser) firstTab(ctx context.Context) (first *Tab, err error) {
+	if b.config.Endpoint != "" {
+		return b.NewTab(ctx)
+	}
+	err = b.await(ctx, func() bool {
 		if len(b.tabs) > 0 {
 			first = b.tabs[0]
 		}
 		return first != nil
-	}); err != nil {
-		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	return first.ready(ctx)
+	return first, first.ready(ctx)
 }
 
 // ready waits until a new tab has been set up. A navigation that overtakes the set-up crashes the next renderer.
@@ -116,8 +129,8 @@ func (t *Tab) ready(ctx context.Context) error {
 	return nil
 }
 
-func autoAttach(kind string) target.SetAutoAttachParams {
-	return target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: kind}}}
+func autoAttach(filter target.Filter) target.SetAutoAttachParams {
+	return target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter}
 }
 
 func (b *Browser) onClose() {
@@ -128,6 +141,7 @@ func (b *Browser) onClose() {
 		t.die()
 	}
 	b.tabs = nil
+	go b.release() // a browser that died by itself may never be closed
 	b.notify()
 }
 
@@ -204,8 +218,10 @@ func (b *Browser) Tabs() []*Tab {
 }
 
 // NewTab opens a blank tab.
-func (b *Browser) NewTab(ctx context.Context) (*Tab, error) {
-	created, err := call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank"})
+func (b *Browser) NewTab(ctx context.Context) (*Tab, error) { return b.openTab(ctx, false) }
+
+func (b *Browser) openTab(ctx context.Context, background bool) (*Tab, error) {
+	created, err := call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", Background: &background})
 	if err != nil {
 		return nil, err
 	}
@@ -230,23 +246,22 @@ func (b *Browser) tabOf(id target.ID) *Tab {
 	return nil
 }
 
-// Close ends a browser that we started, in the orderly way that saves fresh cookies and storage. Of a joined browser it
-// closes only the tabs that are ours.
+// Close ends a browser that we started, in the orderly way that saves fresh cookies and storage, and gives a Grid's
+// back. Of a joined browser it closes only the tabs that are ours.
 func (b *Browser) Close() {
-	const grace = 5 * time.Second
 	if b.process != nil {
 		send(b.root, cdpbrowser.Close, none)
-		b.end(grace)
-		return
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), grace)
-	defer cancel()
-	for _, t := range b.Tabs() {
-		if !t.Foreign() {
-			_ = t.Close(ctx) // leaving goes on whether or not each tab went
+	if b.config.Endpoint != "" {
+		ctx, cancel := context.WithTimeout(context.Background(), closeGrace)
+		defer cancel()
+		for _, t := range b.Tabs() {
+			if !t.Foreign() {
+				_ = t.Close(ctx) // leaving goes on whether or not each tab went
+			}
 		}
 	}
-	b.end(0)
+	b.end(closeGrace)
 }
 
 // Kill ends the browser at once, or drops the connection to a joined one.
@@ -257,4 +272,13 @@ func (b *Browser) end(grace time.Duration) {
 		b.process.stop(grace)
 	}
 	b.root.conn.close()
+	b.release()
+}
+
+// release gives up what we held for the browser. It may run more than once.
+func (b *Browser) release() {
+	b.lease.Release()
+	if b.fence != nil {
+		b.fence.Close()
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -19,8 +20,23 @@ type download struct {
 	began     time.Time
 }
 
+// followDownloads asks for word of downloads. Those of a joined browser stay where its user has them go.
+func (b *Browser) followDownloads() {
+	params := cdpbrowser.SetDownloadBehaviorParams{Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDefault, EventsEnabled: new(true)}
+	if b.process != nil {
+		params.Behavior, params.DownloadPath = cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName, b.config.Downloads
+		if b.config.Downloads == "" {
+			params.Behavior = cdpbrowser.SetDownloadBehaviorBehaviorDeny
+		}
+	}
+	send(b.root, cdpbrowser.SetDownloadBehavior, params)
+}
+
 func (b *Browser) onDownloadEvent(m *cdproto.Message) {
 	on(m, cdpbrowser.DownloadWillBegin, func(e *cdpbrowser.EventDownloadWillBegin) {
+		if slices.ContainsFunc(b.tabs, func(t *Tab) bool { return !t.awake && t.mainID() == e.FrameID }) {
+			return // the user's own
+		}
 		b.downloads[e.GUID] = &download{url: shortURL(e.URL), name: safeName(e.SuggestedFilename), began: time.Now()}
 		for _, t := range b.tabs {
 			if t.mainID() == e.FrameID {
@@ -36,7 +52,7 @@ func (b *Browser) onDownloadEvent(m *cdproto.Message) {
 		delete(b.downloads, e.GUID)
 		event := Event{Type: EventDownload, Kind: "failed", URL: d.url, Message: d.name}
 		if e.State == cdpbrowser.DownloadProgressStateCompleted {
-			event.Kind, event.Message, event.Path = "completed", "", b.keep(e.GUID, d.name)
+			event.Kind, event.Message, event.Path = "completed", "", b.keep(e, d.name)
 			if event.Path == "" {
 				event.Kind, event.Message = "remote", d.name+" stays on the browser's machine"
 			}
@@ -46,11 +62,14 @@ func (b *Browser) onDownloadEvent(m *cdproto.Message) {
 }
 
 // keep gives a finished download its name, never over another file. It returns "" if the file is not on this machine.
-func (b *Browser) keep(guid, name string) string {
-	from := filepath.Join(b.config.Downloads, filepath.Base(guid))
-	if _, err := os.Stat(from); err != nil {
-		return ""
+func (b *Browser) keep(e *cdpbrowser.EventDownloadProgress, name string) string {
+	if b.process == nil {
+		if info, err := os.Stat(e.FilePath); err != nil || !b.config.Local || info.Size() != int64(e.ReceivedBytes) {
+			return ""
+		}
+		return e.FilePath
 	}
+	from := filepath.Join(b.config.Downloads, filepath.Base(e.GUID))
 	ext := filepath.Ext(name)
 	to := filepath.Join(b.config.Downloads, name)
 	for n := 2; ; n++ {

@@ -2,19 +2,21 @@ package browser
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
+	"net"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/dpcli/dpcli/semantic"
 )
 
 // process is a browser that we started.
@@ -24,74 +26,11 @@ type process struct {
 	output firstBytes
 }
 
-// preferences turn off the prompts that take input away from the page.
-const preferences = `{"credentials_enable_service":false,"profile":{"password_manager_enabled":false,` +
-	`"password_manager_leak_detection":false,"default_content_setting_values":{"automatic_downloads":1,"notifications":2}},` +
-	`"translate":{"enabled":false},"autofill":{"profile_enabled":false,"credit_card_enabled":false},` +
-	`"net":{"network_prediction_options":2},"search":{"suggest_enabled":false},"alternate_error_pages":{"enabled":false}}`
-
-func arguments(c *Config) []string {
-	args := []string{
-		"--remote-debugging-pipe", "--user-data-dir=" + c.Profile, "--no-first-run", "--no-default-browser-check",
-		"--disable-background-networking", "--disable-sync", "--disable-component-update", "--disable-default-apps",
-		"--disable-component-extensions-with-background-pages", "--disable-domain-reliability", "--no-pings",
-		"--disable-breakpad", "--disable-search-engine-choice-screen", "--hide-crash-restore-bubble", "--disable-hang-monitor",
-		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
-		"--disable-ipc-flooding-protection", "--disable-prompt-on-repost", "--disable-dev-shm-usage", "--disable-smooth-scrolling",
-		"--password-store=basic", "--use-mock-keychain",
-		// A page from the back-forward cache, or a prerendered one, arrives without the events that we follow. Paint
-		// holding drops input to a page that has only just loaded.
-		"--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,PasswordLeakDetection," +
-			"BackForwardCache,Prerender2,PaintHolding,HttpsUpgrades,NetworkTimeServiceQuerying",
-		"--allow-pre-commit-input",
-		// This keeps session cookies. prepareProfile removes the tabs that it would also bring back.
-		"--restore-last-session",
-		fmt.Sprintf("--window-size=%d,%d", c.Screen.Width, c.Screen.Height+windowChrome),
-	}
-	if c.Headless {
-		args = append(args, "--headless", "--mute-audio", "--hide-scrollbars",
-			// With no mouse attached, pages would be told that nothing can hover.
-			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
-	}
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox")
-	}
-	if c.DebugPort != 0 {
-		args = append(args, "--remote-debugging-port="+strconv.Itoa(c.DebugPort))
-	}
-	return append(append(args, c.Args...), "about:blank")
-}
-
-// windowChrome is about the height of the tab strip and the address bar.
-const windowChrome = 140
-
-func prepareProfile(ctx context.Context, dir string) error {
-	// A browser whose owner was killed takes a moment to leave.
-	for deadline := time.Now().Add(5 * time.Second); profileHeld(dir); {
-		if time.Now().After(deadline) {
-			return &LaunchError{"another browser is using the profile " + dir, "Close that browser, or use another session name."}
-		}
-		if err := Sleep(ctx, 50*time.Millisecond); err != nil {
-			return err
-		}
-	}
-	for _, stale := range []string{"SingletonLock", "SingletonSocket", "SingletonCookie", "Default/Sessions", "Default/Sessions_Encrypted"} {
-		if err := os.RemoveAll(filepath.Join(dir, stale)); err != nil {
-			return err
-		}
-	}
-	file := filepath.Join(dir, "Default", "Preferences")
-	if _, err := os.Stat(file); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return err
-	}
-	return os.WriteFile(file, []byte(preferences), 0o600)
-}
-
 func startProcess(ctx context.Context, c *Config) (*process, chromedp.Transport, error) {
-	if err := prepareProfile(ctx, c.Profile); err != nil {
+	if err := prepareProfile(ctx, c); err != nil {
+		return nil, nil, err
+	}
+	if err := checkPort(c.DebugPort); err != nil {
 		return nil, nil, err
 	}
 	p := &process{exited: make(chan struct{})}
@@ -112,7 +51,7 @@ func startProcess(ctx context.Context, c *Config) (*process, chromedp.Transport,
 	}{bufio.NewReaderSize(weRead, 1<<18), weRead}
 	transport := chromedp.NewPipeConn(reader, weWrite)
 
-	p.cmd = exec.Command(c.Path, arguments(c)...)
+	p.cmd = exec.Command(c.Path, processArguments(c)...)
 	// Whatever the browser leaves in its temporary folder goes when the scratch folder does.
 	p.cmd.Env = append(os.Environ(), "TMPDIR="+c.Scratch, "BREAKPAD_DUMP_LOCATION="+c.Scratch)
 	p.cmd.Stderr = &p.output
@@ -141,10 +80,35 @@ func (w *firstBytes) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// lastWords returns the end of what a browser has printed. It must have stopped.
-func (p *process) lastWords() string {
-	lines := strings.Split(strings.TrimSpace(string(p.output.kept)), "\n")
-	return strings.Join(lines[max(0, len(lines)-3):], " ")
+// checkPort refuses a debugging port that is taken. The browser would carry on without it, and whoever connected would
+// reach another program.
+func checkPort(port int) error {
+	if port == 0 {
+		return nil
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port))
+	if err != nil {
+		return &LaunchError{"the debugging port cannot be opened: " + err.Error(), "Give --debug-port a free port."}
+	}
+	return listener.Close()
+}
+
+// failure says why a browser exited as it started. It must have stopped.
+func (p *process) failure() error {
+	output := strings.TrimSpace(string(p.output.kept))
+	hint := "Run dp_cli doctor."
+	switch lower := strings.ToLower(output); {
+	case strings.Contains(lower, "sandbox"):
+		hint = "The browser's sandbox cannot start here. Allow user namespaces or, for sites that you trust, pass --browser-arg=--no-sandbox."
+	case strings.Contains(lower, "display"):
+		hint = "Pass --headless, or set DISPLAY to a running X server."
+	}
+	lines := strings.Split(output, "\n")
+	if i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "FATAL") }); i >= 0 {
+		lines = lines[i : i+1] // a stack trace follows
+	}
+	words := strings.Join(lines[max(0, len(lines)-3):], " ")
+	return &LaunchError{"the browser exited as it started: " + cmp.Or(semantic.Clip(words, 600), p.cmd.ProcessState.String()), hint}
 }
 
 // stop gives the browser grace to exit by itself, then ends it and its children.

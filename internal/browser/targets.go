@@ -25,12 +25,16 @@ func (b *Browser) onEvent(m *cdproto.Message) {
 	if tab == nil {
 		b.onDownloadEvent(m)
 		on(m, fetch.AuthRequired, b.onAuthRequired)
-		on(m, fetch.RequestPaused, func(e *fetch.EventRequestPaused) {
-			send(from, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
-		})
+		on(m, fetch.RequestPaused, b.onRequestPaused)
 		return
 	}
 	on(m, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) { b.onCrashed(tab, from) })
+	on(m, fetch.RequestPaused, func(e *fetch.EventRequestPaused) { answerBlank(from, e) })
+	on(m, page.FrameNavigated, func(e *page.EventFrameNavigated) {
+		if from == tab.session { // the storage of a cross-site frame is partitioned, which a state file cannot say
+			b.noteOrigin(e.Frame.SecurityOrigin)
+		}
+	})
 	b.worlds.onEvent(from, m)
 	tab.onPageEvent(from, m)
 	tab.onNetworkEvent(m)
@@ -48,9 +52,10 @@ func (b *Browser) onAttached(parent *Tab, e *target.EventAttachedToTarget) {
 		if info.ParentFrameID != "" {
 			f.parent = info.ParentFrameID
 		}
-		b.enable(s)
+		parent.enable(s)
 	case parent == nil && info.Type == "page" && info.Subtype == "" && b.tabOf(info.TargetID) == nil && !internalPage(info.URL):
 		t := newTab(b, s, info)
+		t.foreign = t.foreign && b.lease == nil // all of a Grid's browser is ours
 		b.sessions[s.id] = t
 		b.tabs = append(b.tabs, t)
 		if !t.foreign {
@@ -65,7 +70,8 @@ func internalPage(url string) bool {
 
 // enable sets up a tab or a cross-site frame. It does not wait: a target that is paused at its start may not answer
 // until it runs, and commands are served in order anyway.
-func (b *Browser) enable(s session) {
+func (t *Tab) enable(s session) {
+	b := t.browser
 	send(s, page.Enable, page.EnableParams{})
 	send(s, runtime.Enable, none)
 	send(s, runtime.AddBinding, runtime.AddBindingParams{Name: bindingName, ExecutionContextName: worldName})
@@ -73,11 +79,14 @@ func (b *Browser) enable(s session) {
 	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: worldScript(), WorldName: worldName})
 	// Bodies are never read, so the browser need not keep them.
 	send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(1024))})
-	send(s, target.SetAutoAttach, autoAttach("iframe"))
+	// Workers and worklets wait for us whether or not the filter lets us attach, so it must, and onAttached resumes them.
+	send(s, target.SetAutoAttach, autoAttach(target.Filter{{Type: "service_worker", Exclude: true}, {Type: "shared_worker", Exclude: true}, {}}))
 	if b.config.Headless {
 		send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
 	}
-	if b.config.UserAgent != "" {
+	if t.foreign {
+		t.adoptFrames(s)
+	} else if b.config.UserAgent != "" {
 		send(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: b.config.UserAgent})
 	}
 }
@@ -88,16 +97,25 @@ func (t *Tab) wake() {
 		return
 	}
 	t.awake = true
-	t.browser.enable(t.session)
+	t.enable(t.session)
 	// Without this a tab in the background paints no frames, and each mouse move waits seconds for one.
 	send(t.session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-	if screen := t.browser.config.Screen; screen.Emulated {
-		send(t.session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
-			Width: screen.Width, Height: screen.Height, DeviceScaleFactor: screen.Scale, Mobile: screen.Mobile})
-		if screen.Mobile {
-			send(t.session, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true})
-		}
+	if screen := t.browser.config.Screen; screen.Emulated && !t.foreign {
+		emulate(t.session, screen)
 	}
+}
+
+func emulate(s session, screen Screen) {
+	metrics := emulation.SetDeviceMetricsOverrideParams{Width: screen.Width, Height: screen.Height, DeviceScaleFactor: screen.Scale,
+		Mobile: screen.Mobile, ScreenWidth: screen.Width, ScreenHeight: screen.Height}
+	if screen.Mobile {
+		metrics.ScreenOrientation = &emulation.ScreenOrientation{Type: "portraitPrimary"}
+		if screen.Width > screen.Height {
+			metrics.ScreenOrientation = &emulation.ScreenOrientation{Type: "landscapePrimary", Angle: 90}
+		}
+		send(s, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true, MaxTouchPoints: 5})
+	}
+	send(s, emulation.SetDeviceMetricsOverride, metrics)
 }
 
 func (b *Browser) onDetached(id target.SessionID) {
@@ -125,6 +143,9 @@ func (b *Browser) onCrashed(t *Tab, from session) {
 	}
 	t.closing = true
 	b.remove(t)
+	if t.foreign {
+		return
+	}
 	// The browser would exit with its last window.
 	if len(b.tabs) == 0 {
 		send(b.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank"})

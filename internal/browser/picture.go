@@ -1,0 +1,152 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"io"
+	"math"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	cdpio "github.com/chromedp/cdproto/io"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/dpcli/dpcli/internal/annotate"
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// The limits of a screenshot, in pixels of the image. Past the first, graphics drivers repeat or blank the content.
+const (
+	MaxPictureSide   = 16_384
+	MaxPicturePixels = 40_000_000
+)
+
+// ErrNotDrawn is the error for a picture of an element that takes up no room on the page.
+var ErrNotDrawn = errors.New("the element is not drawn")
+
+// Shot says what to take a picture of: an element, else the full page, else the viewport.
+type Shot struct {
+	Element *semantic.Node
+	Full    bool
+	JPEG    bool
+}
+
+// Picture is an image of a part of the page.
+type Picture struct {
+	Data []byte
+	// Area is the part that it shows, measured as the bounds of nodes now are.
+	Area semantic.Bounds
+	// Cut is true if the limits left out the bottom or the right of what was asked for.
+	Cut bool
+}
+
+// Screenshot takes a picture, as PNG unless JPEG is asked for. It scrolls an element into view first.
+func (t *Tab) Screenshot(ctx context.Context, shot Shot) (*Picture, error) {
+	// A tab that has loaded behind another has no surface to copy, and the browser would wait for one without end.
+	if err := do(ctx, t.session, page.BringToFront, none); err != nil {
+		return nil, err
+	}
+	var box semantic.Bounds
+	if shot.Element != nil {
+		var err error
+		if box, err = t.showBox(ctx, shot.Element); err != nil {
+			return nil, err
+		}
+	}
+	metrics, err := call(ctx, t.session, page.GetLayoutMetrics, none)
+	if err != nil {
+		return nil, err
+	}
+	seen := metrics.CSSVisualViewport
+	// Bounds count from the layout viewport, whose place in the document this is.
+	left, top := seen.PageX-seen.OffsetX, seen.PageY-seen.OffsetY
+	viewport := semantic.Bounds{X: seen.OffsetX, Y: seen.OffsetY, Width: seen.ClientWidth, Height: seen.ClientHeight}
+	whole := semantic.Bounds{X: -left, Y: -top, Width: metrics.CSSContentSize.Width, Height: metrics.CSSContentSize.Height}
+	p := &Picture{Area: viewport}
+	if shot.Element != nil {
+		p.Area = annotate.Overlap(box, whole)
+	} else if shot.Full {
+		p.Area = whole
+	}
+	if p.Area.Width < 1 || p.Area.Height < 1 {
+		return nil, ErrNotDrawn
+	}
+	var density float64
+	if err := t.run(ctx, t.main(), "pixelRatio", &density); err != nil {
+		return nil, err
+	}
+	// A phone shows a wide page shrunk, and so does its picture.
+	p.fit(density * seen.Scale)
+	zoom := max(seen.Zoom, 0.1)
+	params := page.CaptureScreenshotParams{
+		CaptureBeyondViewport: new(annotate.Overlap(p.Area, viewport) != p.Area),
+		Clip:                  &page.Viewport{X: (p.Area.X + left) * zoom, Y: (p.Area.Y + top) * zoom, Width: p.Area.Width * zoom, Height: p.Area.Height * zoom, Scale: seen.Scale},
+	}
+	if shot.JPEG {
+		params.Format = page.CaptureScreenshotFormatJpeg
+	}
+	got, err := call(ctx, t.session, page.CaptureScreenshot, params)
+	p.Data = got.Data
+	return p, err
+}
+
+// fit cuts the area to the limits, at density pixels of the image to one of the page.
+func (p *Picture) fit(density float64) {
+	width := min(p.Area.Width, math.Floor(MaxPictureSide/density))
+	height := min(p.Area.Height, math.Floor(min(MaxPictureSide, MaxPicturePixels/(width*density))/density))
+	p.Cut = width < p.Area.Width || height < p.Area.Height
+	p.Area.Width, p.Area.Height = width, height
+}
+
+// showBox scrolls a node into view and returns the whole pixels that it then covers.
+func (t *Tab) showBox(ctx context.Context, n *semantic.Node) (box semantic.Bounds, err error) {
+	if n.StandIn != nil {
+		n = n.StandIn
+	}
+	if !n.Visibility.Visible {
+		return box, ErrNotDrawn
+	}
+	e, err := t.Element(ctx, n)
+	if err != nil {
+		return box, err
+	}
+	// The browser refuses for an element whose children alone have boxes, and then it stays where it is.
+	if err := do(ctx, e.session(), dom.ScrollIntoViewIfNeeded, dom.ScrollIntoViewIfNeededParams{BackendNodeID: cdp.BackendNodeID(n.ID)}); err != nil && !refused(err) {
+		return box, err
+	}
+	// A cross-site frame passes the scrolling on to the page around it a moment later.
+	if err := t.run(ctx, t.main(), "painted", nil); err != nil {
+		return box, err
+	}
+	v, err := t.Capture(ctx)
+	if err != nil {
+		return box, err
+	}
+	now := v.NodeOf(n.Doc.Frame, n.ID)
+	if now == nil || now.Doc.Loader != n.Doc.Loader {
+		return box, ErrDetached
+	}
+	box = annotate.Box(now)
+	x, y := math.Floor(box.X), math.Floor(box.Y)
+	return semantic.Bounds{X: x, Y: y, Width: math.Ceil(box.X+box.Width) - x, Height: math.Ceil(box.Y+box.Height) - y}, nil
+}
+
+// PDF prints the page to w, with its backgrounds, on the paper that its styles ask for or else on Letter.
+func (t *Tab) PDF(ctx context.Context, w io.Writer) error {
+	// A stream keeps a long document from being one message.
+	got, err := call(ctx, t.session, page.PrintToPDF, page.PrintToPDFParams{
+		PrintBackground: new(true), PreferCSSPageSize: new(true), TransferMode: page.PrintToPDFTransferModeReturnAsStream})
+	if err != nil {
+		return err
+	}
+	defer send(t.session, cdpio.Close, cdpio.CloseParams{Handle: got.Stream})
+	for {
+		chunk, err := call(ctx, t.session, cdpio.Read, cdpio.ReadParams{Handle: got.Stream, Size: 1 << 20})
+		if err == nil {
+			_, err = w.Write(chunk.Data)
+		}
+		if err != nil || chunk.EOF {
+			return err
+		}
+	}
+}

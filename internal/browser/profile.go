@@ -1,0 +1,81 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
+)
+
+// preferences turn off the prompts that take input away from the page, and the requests that no page asked for.
+var preferences = map[string]string{
+	"credentials_enable_service":                                 "false",
+	"profile.password_manager_enabled":                           "false",
+	"profile.password_manager_leak_detection":                    "false",
+	"profile.default_content_setting_values.automatic_downloads": "1",
+	"profile.default_content_setting_values.notifications":       "2",
+	"translate.enabled":                                          "false",
+	"autofill.profile_enabled":                                   "false",
+	"autofill.credit_card_enabled":                               "false",
+	"net.network_prediction_options":                             "2",
+	"search.suggest_enabled":                                     "false",
+	"alternate_error_pages.enabled":                              "false",
+}
+
+// prepareProfile readies a profile, ours or another tool's, for a launch.
+func prepareProfile(ctx context.Context, c *Config) error {
+	// A browser whose owner was killed takes a moment to leave.
+	for deadline := time.Now().Add(3 * time.Second); profileHeld(c.Profile); {
+		if time.Now().After(deadline) {
+			return &LaunchError{"another browser is using the profile " + c.Profile, "Close that browser, or use another session name."}
+		}
+		if err := Sleep(ctx, 50*time.Millisecond); err != nil {
+			return err
+		}
+	}
+	for _, stale := range []string{"SingletonLock", "SingletonSocket", "SingletonCookie", "Default/Sessions", "Default/Sessions_Encrypted"} {
+		if err := os.RemoveAll(filepath.Join(c.Profile, stale)); err != nil {
+			return err
+		}
+	}
+	return writePreferences(filepath.Join(c.Profile, "Default", "Preferences"), len(c.Allow) > 0)
+}
+
+func writePreferences(file string, webOnly bool) error {
+	all, _ := os.ReadFile(file) // the browser, too, starts afresh if they are missing or damaged
+	for path, value := range preferences {
+		all = setPreference(all, path, value)
+	}
+	// Neither a proxy nor interception sees the schemes that the browser serves itself or hands to another program.
+	blocked, allowed := "[]", "[]"
+	if webOnly {
+		blocked, allowed = `["*"]`, `["http://*","https://*","data:*","blob:*","about:*"]`
+	}
+	all = setPreference(setPreference(all, "policy.url_blocklist", blocked), "policy.url_allowlist", allowed)
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(file+".new", all, 0o600); err != nil {
+		return err
+	}
+	return robustio.Rename(file+".new", file)
+}
+
+// setPreference returns a JSON object with the value at a dotted path replaced.
+func setPreference(object []byte, path, value string) []byte {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(object, &fields) != nil || fields == nil {
+		fields = map[string]json.RawMessage{}
+	}
+	if name, rest, nested := strings.Cut(path, "."); nested {
+		fields[name] = setPreference(fields[name], rest, value)
+	} else {
+		fields[name] = json.RawMessage(value)
+	}
+	object, _ = json.Marshal(fields) // every field is valid JSON
+	return object
+}

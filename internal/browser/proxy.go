@@ -1,0 +1,84 @@
+package browser
+
+import (
+	"context"
+	"net/url"
+
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/dpcli/dpcli/internal/fence"
+)
+
+// Blocked reports whether the navigation, or a redirect of it, led to a host that Config.Allow does not list.
+func (e *NavigationError) Blocked() bool {
+	return e.Reason == "net::ERR_BLOCKED_BY_CLIENT" || e.Reason == "net::ERR_BLOCKED_BY_ADMINISTRATOR"
+}
+
+// Allows reports whether Config.Allow lets the browser load an address. Ask before Navigate: the browser itself does not
+// refuse its own pages, such as chrome://version, which no web page can open.
+func (b *Browser) Allows(address string) bool { return b.config.Allow.Allows(address) }
+
+// raiseFence puts our own proxy between the browser and the network, if there are hosts to keep it to. It also stands
+// in for a SOCKS proxy with a password, which Chromium cannot give.
+func (b *Browser) raiseFence() (err error) {
+	c := &b.config
+	if !c.fenced() {
+		return nil
+	}
+	if b.fence, err = fence.Start(c.Allow, c.Proxy); err == nil {
+		c.Proxy = &url.URL{Scheme: "http", Host: b.fence.Address, User: b.fence.Login}
+	}
+	return err
+}
+
+// checkFence makes sure that the browser uses our proxy: a policy or an extension overrules the command line. It also
+// leaves the browser with the proxy's password, for the connections that cannot ask for it.
+func (b *Browser) checkFence(ctx context.Context, t *Tab) error {
+	if b.fence == nil {
+		return nil
+	}
+	if err := do(ctx, t.session, page.Navigate, page.NavigateParams{URL: b.fence.ProbeURL()}); err != nil {
+		return err
+	}
+	if !b.fence.Probed() {
+		return &LaunchError{"--allow-host cannot be enforced: the browser does not use the proxy that it was given",
+			"Remove the policy or extension that sets the browser's proxy, or use another browser."}
+	}
+	return b.await(ctx, func() bool {
+		t.network = nil
+		return !t.pending() && len(t.requests) == 0
+	})
+}
+
+// intercept has the browser ask us for a proxy's password, and before each request. The fence would stop a forbidden
+// one too, but then its error would look like that of a server that is down, and file: never comes to a proxy.
+func (b *Browser) intercept() {
+	if b.config.Proxy != nil && b.config.Proxy.User != nil {
+		send(b.root, fetch.Enable, fetch.EnableParams{HandleAuthRequests: new(true)})
+	}
+}
+
+func (b *Browser) onRequestPaused(e *fetch.EventRequestPaused) {
+	if b.Allows(e.Request.URL) || e.Request.URL == b.fence.ProbeURL() {
+		send(b.root, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+		return
+	}
+	send(b.root, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
+}
+
+func (b *Browser) onAuthRequired(e *fetch.EventAuthRequired) {
+	response := &fetch.AuthChallengeResponse{Response: fetch.AuthChallengeResponseResponseCancelAuth}
+	// A second challenge for one request means that the password is wrong.
+	if e.AuthChallenge.Source == fetch.AuthChallengeSourceProxy && !b.challenged[e.RequestID] {
+		if len(b.challenged) > maxLog {
+			clear(b.challenged)
+		}
+		b.challenged[e.RequestID] = true
+		login := b.config.Proxy.User
+		password, _ := login.Password()
+		response = &fetch.AuthChallengeResponse{Response: fetch.AuthChallengeResponseResponseProvideCredentials, Username: login.Username(), Password: password}
+	}
+	send(b.root, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: response})
+}

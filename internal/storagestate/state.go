@@ -1,0 +1,157 @@
+// Package storagestate reads and writes logins in Playwright's storage-state format.
+package storagestate
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// State is the cookies of a browser and the localStorage of its origins.
+type State struct {
+	Cookies []Cookie `json:"cookies"`
+	Origins []Origin `json:"origins"`
+}
+
+// Cookie is one cookie. A Domain with a leading dot includes the names under it.
+type Cookie struct {
+	Name   string `json:"name"`
+	Value  string `json:"value"`
+	Domain string `json:"domain"`
+	Path   string `json:"path"`
+	// Expires is in Unix seconds, and -1 for a cookie that lasts for the browser's session.
+	Expires  float64 `json:"expires"`
+	HTTPOnly bool    `json:"httpOnly"`
+	Secure   bool    `json:"secure"`
+	// SameSite is "Strict", "Lax" or "None". In a file that people wrote it may be empty.
+	SameSite string `json:"sameSite"`
+	// PartitionKey is the top-level site under which a partitioned cookie is kept.
+	PartitionKey      string `json:"partitionKey,omitempty"`
+	CrossSiteAncestor *bool  `json:"_crHasCrossSiteAncestor,omitempty"`
+}
+
+// Origin is the storage of one origin.
+type Origin struct {
+	Origin       string `json:"origin"`
+	LocalStorage []Item `json:"localStorage"`
+	// IndexedDB is only noticed, so that its loss can be reported.
+	IndexedDB []json.RawMessage `json:"indexedDB,omitempty"`
+}
+
+// Item is one entry of localStorage.
+type Item struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Encode returns the content of a state file.
+func (s *State) Encode() ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(State{append([]Cookie{}, s.Cookies...), append([]Origin{}, s.Origins...)}) // Playwright refuses null
+	return out.Bytes(), err
+}
+
+// savedCookie adds the spellings of Playwright's addCookies, of Selenium and of the browser extensions that export cookies.
+type savedCookie struct {
+	Cookie
+	URL            string
+	ExpirationDate float64
+	Expiry         float64
+	PartitionKey   partition `json:"partitionKey"`
+}
+
+// partition is a site, given as a string or as the browser's object.
+type partition struct{ TopLevelSite string }
+
+func (p *partition) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, &p.TopLevelSite) == nil {
+		return nil
+	}
+	return json.Unmarshal(data, (*struct{ TopLevelSite string })(p))
+}
+
+// Parse reads a state file, or a bare list of cookies, in UTF-8 or with a byte order mark. Its errors quote no value.
+func Parse(data []byte) (*State, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, err
+	}
+	var saved struct {
+		Cookies []savedCookie
+		Origins []Origin
+	}
+	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) {
+		err = json.Unmarshal(data, &saved.Cookies)
+	} else {
+		err = json.Unmarshal(data, &saved)
+	}
+	if err != nil {
+		return nil, explain(err, data)
+	}
+	if saved.Cookies == nil && saved.Origins == nil {
+		return nil, errors.New(`it has neither "cookies" nor "origins"`)
+	}
+	s := &State{Origins: saved.Origins}
+	for i, c := range saved.Cookies {
+		cookie, err := c.normal()
+		if err != nil {
+			return nil, fmt.Errorf("cookie %d %w", i+1, err)
+		}
+		s.Cookies = append(s.Cookies, cookie)
+	}
+	for i := range s.Origins {
+		if s.Origins[i].Origin = OriginOf(s.Origins[i].Origin); s.Origins[i].Origin == "" {
+			return nil, fmt.Errorf("origin %d is not an http or https address", i+1)
+		}
+	}
+	return s, nil
+}
+
+func explain(err error, data []byte) error {
+	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("it is not JSON at line %d", 1+bytes.Count(data[:min(int(bad.Offset), len(data))], []byte("\n")))
+	}
+	if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && bad.Field != "" {
+		return fmt.Errorf("%s has the wrong type", strings.ToLower(strings.ReplaceAll(bad.Field, "Cookie.", "")))
+	}
+	return errors.New("it is not an object with cookies and origins")
+}
+
+func (c savedCookie) normal() (Cookie, error) {
+	out := c.Cookie
+	if u, err := url.Parse(c.URL); err == nil && out.Domain == "" {
+		out.Domain, out.Path, out.Secure = u.Hostname(), u.Path[:strings.LastIndexByte(u.Path, '/')+1], out.Secure || u.Scheme == "https"
+	}
+	if out.Domain == "" {
+		return out, errors.New("has no domain or url")
+	}
+	out.Domain, out.Path, out.PartitionKey = strings.ToLower(out.Domain), cmp.Or(out.Path, "/"), c.PartitionKey.TopLevelSite
+	if out.Expires = cmp.Or(out.Expires, c.ExpirationDate, c.Expiry); out.Expires <= 0 {
+		out.Expires = -1
+	}
+	known := map[string]string{"": "", "unspecified": "", "strict": "Strict", "lax": "Lax", "none": "None", "no_restriction": "None"}
+	var ok bool
+	if out.SameSite, ok = known[strings.ToLower(out.SameSite)]; !ok {
+		return out, errors.New("has a sameSite other than Strict, Lax or None")
+	}
+	return out, nil
+}
+
+// OriginOf returns the origin of an http or https address as a browser spells it, and "" for any other.
+func OriginOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return ""
+	}
+	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
+}
