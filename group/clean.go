@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/table"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -112,7 +113,7 @@ func (f *finder) plausible(r *run) bool {
 	switch {
 	case first.Role == "listitem" || first.Role == "treeitem" || first.Role == "option" || first.Role == "term" || first.Role == "article":
 		return true
-	case isCell(first):
+	case table.IsCell(first):
 		return f.cards(r)
 	case isPhrase(first) && len(r.Items[0].Nodes) == 1, first.Tag == "pre", r.Root.Tag == "code":
 		return false

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/dpcli/dpcli/internal/table"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -53,14 +54,14 @@ func survey(t *semantic.Tree, root *semantic.Node) *finder {
 
 // visit finds the runs whose items are the children of n, or the rows of n, or are spread over the children of n.
 func (f *finder) visit(n *semantic.Node) {
-	if n.Role == "rowgroup" && n.Parent != nil && isTable(n.Parent) {
-		return // its rows are the table's
+	if n.Role == "rowgroup" && n.Parent != nil && table.Is(n.Parent) {
+		return // its rows are the tbl's
 	}
 	kids := f.content(f.kids[:0], n)
 	if f.kids = kids; len(kids) < 2 {
 		return
 	}
-	if isTable(n) {
+	if table.Is(n) {
 		if r := f.dataTable(n); r != nil {
 			f.keep(n, r)
 			return
@@ -204,7 +205,7 @@ func Main(t *semantic.Tree, groups []*Group, within *semantic.Node) *Group {
 		return part
 	}
 	f := survey(t, within)
-	if within.IsCollection() || isTable(within) {
+	if within.IsCollection() || table.Is(within) {
 		if g := f.short(within); g != nil && (len(g.Items) > 1 || f.of(within).listText == 0) {
 			return g
 		}
@@ -254,8 +255,8 @@ func (f *finder) anyList(groups []*Group, within *semantic.Node) *Group {
 
 // short takes the children of a list or the rows of a table for its records, however few or unlike they are.
 func (f *finder) short(n *semantic.Node) *Group {
-	if isTable(n) {
-		if r := f.tableRun(n, gridOf(n)); r != nil {
+	if table.Is(n) {
+		if r := f.tableRun(n, table.Rows(n)); r != nil {
 			return &r.Group
 		}
 		return nil

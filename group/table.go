@@ -1,116 +1,28 @@
 package group
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 
+	"github.com/dpcli/dpcli/internal/table"
 	"github.com/dpcli/dpcli/semantic"
 )
 
-// maxColumns bounds what a colspan can cost.
-const maxColumns = 256
-
-func isTable(n *semantic.Node) bool {
-	return n.Tag == "table" || n.Role == "table" || n.Role == "grid" || n.Role == "treegrid"
-}
-
-func isRow(n *semantic.Node) bool { return n.Tag == "tr" || n.Role == "row" }
-
-func isCell(n *semantic.Node) bool {
-	switch n.Role {
-	case "cell", "gridcell", "columnheader", "rowheader":
-		return true
-	}
-	return n.Tag == "td" || n.Tag == "th"
-}
-
-// gridRow is a row with the cell that covers each column. A cell that spans stands in each place that it covers.
-type gridRow struct {
-	node  *semantic.Node
-	cells []*semantic.Node
-	// own counts the cells that start in this row, and inherited the columns that are covered from above.
-	own, inherited int
-}
-
-// gridOf lays out the visible rows of a table.
-func gridOf(table *semantic.Node) []gridRow {
-	nodes := collect(nil, table, isRow)
-	rows := make([]gridRow, len(nodes))
-	var above, cells []*semantic.Node
-	var left []int // how many more rows the cell above each column covers
-	for i, n := range nodes {
-		if i > 0 && n.Parent != nodes[i-1].Parent {
-			clear(left) // a span ends with its section
-		}
-		cells = collect(cells[:0], n, isCell)
-		row := gridRow{node: n, cells: make([]*semantic.Node, 0, max(len(above), len(cells))), own: len(cells)}
-		inherit := func() {
-			for at := len(row.cells); at < len(left) && left[at] > 0; at++ {
-				row.cells, row.inherited = append(row.cells, above[at]), row.inherited+1
-				left[at]--
-			}
-		}
-		for _, c := range cells {
-			inherit()
-			down := span(c, "rowspan", "aria-rowspan") - 1
-			for range min(span(c, "colspan", "aria-colspan"), maxColumns-len(row.cells)) {
-				if len(row.cells) == len(left) {
-					left = append(left, 0)
-				}
-				left[len(row.cells)], row.cells = down, append(row.cells, c)
-			}
-		}
-		for inherit(); slices.ContainsFunc(left[len(row.cells):], func(n int) bool { return n > 0 }); inherit() {
-			row.cells = append(row.cells, nil)
-		}
-		rows[i], above = row, row.cells
-	}
-	return rows
-}
-
-// collect appends the outermost displayed descendants of n that match, and does not enter other tables.
-func collect(found []*semantic.Node, n *semantic.Node, match func(*semantic.Node) bool) []*semantic.Node {
-	for _, c := range n.Children {
-		switch {
-		case c.IsText() || !c.Visibility.Visible && c.Style.Display == "" || isTable(c):
-		case match(c):
-			found = append(found, c)
-		default:
-			found = collect(found, c, match)
-		}
-	}
-	return found
-}
-
-func span(cell *semantic.Node, attr, ariaAttr string) int {
-	if len(cell.Attrs) == 0 {
-		return 1
-	}
-	v := cmp.Or(cell.Attr(attr), cell.Attr(ariaAttr))
-	if v == "" {
-		return 1
-	}
-	n, _ := strconv.Atoi(v) // the browser takes anything else for 1 too
-	return max(n, 1)
-}
-
 // dataTable returns the records of a table whose rows are records and whose columns are fields. It returns nil for
 // a table that only lays out a page, or whose records take turns with rows of another kind.
-func (f *finder) dataTable(table *semantic.Node) *run {
-	rows := gridOf(table)
-	r := f.tableRun(table, rows)
+func (f *finder) dataTable(tbl *semantic.Node) *run {
+	rows := table.Rows(tbl)
+	r := f.tableRun(tbl, rows)
 	if r == nil || len(r.Items) < 2 && len(r.Header) == 0 {
 		return nil
 	}
-	if len(r.Header) == 0 && (r.regularity < 0.6 || 3*r.total.text < 2*f.of(table).text || f.holdsCards(r)) {
+	if len(r.Header) == 0 && (r.regularity < 0.6 || 3*r.total.text < 2*f.of(tbl).text || f.holdsCards(r) || f.takeTurns(r.Items)) {
 		return nil
 	}
-	if len(r.Header) > 0 && 3*r.total.text < f.of(table).text && len(rows) > 2*len(r.Items) {
+	if len(r.Header) > 0 && 3*r.total.text < f.of(tbl).text && len(rows) > 2*len(r.Items) {
 		return nil
 	}
 	for _, it := range r.Items {
-		if w := f.of(it.first()).widest; w != nil && isCell(w.Items[0].first()) && w.Root == it.first() {
+		if w := f.of(it.first()).widest; w != nil && table.IsCell(w.Items[0].first()) && w.Root == it.first() {
 			w.absorbed = true
 		}
 	}
@@ -123,8 +35,8 @@ func (f *finder) holdsCards(r *run) bool {
 	return w != nil && w.Root == row
 }
 
-func (f *finder) tableRun(table *semantic.Node, rows []gridRow) *run {
-	rows = slices.DeleteFunc(rows, func(r gridRow) bool { return f.of(r.node).empty() })
+func (f *finder) tableRun(tbl *semantic.Node, rows []table.Row) *run {
+	rows = slices.DeleteFunc(rows, func(r table.Row) bool { return f.of(r.Node).empty() })
 	width := usualWidth(rows)
 	if width < 2 && !slices.ContainsFunc(rows, f.namesColumns) {
 		return nil
@@ -135,14 +47,14 @@ func (f *finder) tableRun(table *semantic.Node, rows []gridRow) *run {
 		last := len(items) - 1
 		switch {
 		case f.namesColumns(row):
-			if last < 0 && (row.own > 1 || width == 1) {
-				header = append(header, row.node)
+			if last < 0 && (row.Own > 1 || width == 1) {
+				header = append(header, row.Node)
 			}
-		case row.node.Parent.Tag == "tfoot" && last >= 0:
-		case last >= 0 && row.continues():
-			items[last].Nodes = append(items[last].Nodes, row.node)
-		case !row.banner(width):
-			items = append(items, Item{Nodes: []*semantic.Node{row.node}})
+		case row.Node.Parent.Tag == "tfoot" && last >= 0:
+		case last >= 0 && addsToAbove(row):
+			items[last].Nodes = append(items[last].Nodes, row.Node)
+		case !isBanner(row, width):
+			items = append(items, Item{Nodes: []*semantic.Node{row.Node}})
 		}
 	}
 	if header == nil && len(items) > 2 && f.headsColumns(items[0], items[1:]) {
@@ -151,20 +63,23 @@ func (f *finder) tableRun(table *semantic.Node, rows []gridRow) *run {
 	if len(items) == 0 {
 		return nil
 	}
-	r := f.newRun(table, f.withDetails(items, rows, width))
+	if header != nil && f.takeTurns(items) {
+		items = pairUp(items)
+	}
+	r := f.newRun(tbl, f.withDetails(items, rows, width))
 	if kept := f.dropOddOnes(r.Items, &r.total); len(kept) > 0 && len(kept) < len(items) && r.total.links > 0 {
-		r = f.newRun(table, kept)
+		r = f.newRun(tbl, kept)
 	}
 	r.Kind, r.Header = Table, header
 	return r
 }
 
 // withDetails gives each record the wide row below it, if most records have one.
-func (f *finder) withDetails(items []Item, rows []gridRow, width int) []Item {
+func (f *finder) withDetails(items []Item, rows []table.Row, width int) []Item {
 	below := map[*semantic.Node]*semantic.Node{}
 	for i, row := range rows[1:] {
-		if row.banner(width) && !rows[i].banner(width) && !f.namesColumns(row) {
-			below[rows[i].node] = row.node
+		if isBanner(row, width) && !isBanner(rows[i], width) && !f.namesColumns(row) {
+			below[rows[i].Node] = row.Node
 		}
 	}
 	if len(below) < 2 || 4*len(below) < 3*len(items) {
@@ -179,11 +94,11 @@ func (f *finder) withDetails(items []Item, rows []gridRow, width int) []Item {
 }
 
 // usualWidth is the most common number of cells among the rows that have several.
-func usualWidth(rows []gridRow) int {
-	var counts [maxColumns + 1]int
+func usualWidth(rows []table.Row) int {
+	var counts [table.MaxColumns + 1]int
 	usual := 1
 	for _, r := range rows {
-		if w := min(r.own+r.inherited, maxColumns); w > 1 {
+		if w := min(r.Own+r.Inherited, table.MaxColumns); w > 1 {
 			if counts[w]++; counts[w] > counts[usual] || counts[w] == counts[usual] && w > usual {
 				usual = w
 			}
@@ -192,23 +107,23 @@ func usualWidth(rows []gridRow) int {
 	return usual
 }
 
-// continues reports whether a row only adds to a few columns of the record above.
-func (r gridRow) continues() bool {
-	return r.inherited > 0 && r.cells[0] != nil && r.cells[0].Parent != r.node && (2*r.inherited > len(r.cells) || r.own == 1 && len(r.cells) > 2)
+// addsToAbove reports whether a row only adds to a few columns of the record above.
+func addsToAbove(r table.Row) bool {
+	return r.Inherited > 0 && r.Cells[0] != nil && r.Cells[0].Parent != r.Node && (2*r.Inherited > len(r.Cells) || r.Own == 1 && len(r.Cells) > 2)
 }
 
-// banner reports whether a row is a notice, a subheading or a pager across the table.
-func (r gridRow) banner(width int) bool {
-	have := r.own + r.inherited
+// isBanner reports whether a row is a notice, a subheading or a pager across the table.
+func isBanner(r table.Row, width int) bool {
+	have := r.Own + r.Inherited
 	return have < width && (have == 1 || have == 2 && width > 3 || 3*have <= width)
 }
 
-func (f *finder) namesColumns(r gridRow) bool {
-	if r.node.Parent.Tag == "thead" {
+func (f *finder) namesColumns(r table.Row) bool {
+	if r.Node.Parent.Tag == "thead" {
 		return true
 	}
 	heads := 0
-	for _, c := range r.cells {
+	for _, c := range r.Cells {
 		switch {
 		case c == nil:
 		case c.Tag == "th" || c.Role == "columnheader":
@@ -217,5 +132,42 @@ func (f *finder) namesColumns(r gridRow) bool {
 			return false
 		}
 	}
-	return heads > 0 && (heads > 1 || len(r.cells) <= 2)
+	return heads > 0 && (heads > 1 || len(r.Cells) <= 2)
+}
+
+// takeTurns reports whether rows of two kinds alternate, as a title's row and its details do.
+func (f *finder) takeTurns(rows []Item) bool {
+	alike := func(a, b Item) bool {
+		x, y := a.first(), b.first()
+		return cellCount(x) == cellCount(y) && f.of(x).shape.likeness(f.of(y).shape) >= 0.5
+	}
+	rows, turns := rows[:min(len(rows), 40)], 0
+	for i := 2; i < len(rows); i++ {
+		if !alike(rows[i], rows[i-1]) && cellCount(rows[i].first()) == cellCount(rows[i-2].first()) && f.kinship(rows[i].first(), rows[i-2].first()) >= 0.6 {
+			turns++
+		}
+	}
+	return turns >= 2 && 5*turns >= 4*(len(rows)-2)
+}
+
+func cellCount(row *semantic.Node) int {
+	count := 0
+	for _, c := range row.Children {
+		if table.IsCell(c) {
+			count++
+		}
+	}
+	return count
+}
+
+// pairUp joins each second row to the one above, if it has fewer cells. With as many, it is a record like any other.
+func pairUp(rows []Item) []Item {
+	if cellCount(rows[1].first()) == cellCount(rows[0].first()) {
+		return rows
+	}
+	var items []Item
+	for pair := range slices.Chunk(rows, 2) {
+		items = append(items, Item{Nodes: slices.Concat(pair[0].Nodes, pair[len(pair)-1].Nodes)[:len(pair)]})
+	}
+	return items
 }

@@ -15,67 +15,64 @@ type Field struct {
 	Type string `json:"type"`
 }
 
-// Extractor reads the records of one list, page after page.
+// Extractor reads the records of one list, page after page. It is not safe for concurrent use.
 type Extractor struct {
-	schema []string
-	root   *semantic.Node
+	reader *fields.Reader
+	last   *group.Group
 }
 
-// NewExtractor returns an extractor for the fields that schema names, or for every field if it is empty.
+// NewExtractor returns an extractor for the fields that schema names, or for every meaningful field if it is empty.
+// A name may be a field's own, a synonym in English or Chinese, a table's header or a label on the page.
 func NewExtractor(schema []string) *Extractor {
-	if len(schema) == 0 {
-		schema = []string{"title", "url", "text"}
+	var names []string
+	for _, name := range schema {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
 	}
-	return &Extractor{schema: schema}
+	return &Extractor{reader: fields.NewReader(names)}
 }
 
-// Read returns a record for each item of g, in order.
+// Read returns a record for each item of g, in order. The first call settles the fields.
 func (e *Extractor) Read(t *semantic.Tree, g *group.Group) []Record {
-	e.root = g.Root
-	records := make([]Record, len(g.Items))
-	for i, it := range g.Items {
-		found := map[string]string{"text": it.Nodes[0].VisibleText(0)}
-		for _, n := range t.Subtree(it.Nodes[0]) {
-			if n.Role == "link" && len(n.Name) > len(found["title"]) {
-				found["title"], found["url"] = n.Name, n.AbsoluteURL(n.Attr("href"))
-			}
-		}
-		values := make([]string, len(e.schema))
-		for k, name := range e.schema {
-			values[k] = found[fields.Fold(name)]
-		}
-		records[i] = NewRecord(e.schema, values)
+	if g == nil || len(g.Items) == 0 {
+		return nil
+	}
+	e.last = g
+	rows := e.reader.Read(t, g)
+	var names []string
+	for _, f := range e.reader.Columns() {
+		names = append(names, f.Name)
+	}
+	records := make([]Record, len(rows))
+	for i, values := range rows {
+		records[i] = NewRecord(names, values)
 	}
 	return records
 }
 
 // Fields returns the columns of the records.
-func (e *Extractor) Fields() []Field {
-	var list []Field
-	for _, name := range e.schema {
-		list = append(list, Field{name, "text"})
-	}
-	return list
-}
+func (e *Extractor) Fields() []Field { return publicFields(e.reader.Columns()) }
 
-// Available returns every field that the list has.
-func (e *Extractor) Available() []Field {
-	return []Field{{"title", "text"}, {"url", "url"}, {"text", "text"}}
-}
+// Available returns every field that the list has, also those that come only when a schema names them.
+func (e *Extractor) Available() []Field { return publicFields(e.reader.Available()) }
 
-// Unmatched returns the names in the schema that match no field.
-func (e *Extractor) Unmatched() []string {
-	return slices.DeleteFunc(slices.Clone(e.schema), func(name string) bool {
-		return slices.ContainsFunc(e.Available(), func(f Field) bool { return f.Name == fields.Fold(name) })
-	})
-}
+// Unmatched returns the names in the schema that match no field. They are missing from every record.
+func (e *Extractor) Unmatched() []string { return e.reader.Unmatched() }
 
-// Follow returns the group that continues the list last read, or nil.
+// Follow returns the list that was last read as it stands in t, a later page or the same page with more loaded.
+// It is nil if t has no such list. Before the first Read it is the main list.
 func (e *Extractor) Follow(t *semantic.Tree, groups []*group.Group) *group.Group {
-	for _, g := range groups {
-		if e.root != nil && g.Root.Tag == e.root.Tag && g.Root.Depth == e.root.Depth {
-			return g
-		}
+	if e.last == nil {
+		return group.Main(t, groups, nil)
 	}
-	return group.Main(t, groups, nil)
+	return group.Same(t, groups, e.last)
+}
+
+func publicFields(list []fields.Field) []Field {
+	out := make([]Field, len(list))
+	for i, f := range list {
+		out[i] = Field(f)
+	}
+	return out
 }

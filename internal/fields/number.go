@@ -2,19 +2,18 @@ package fields
 
 import (
 	"math/big"
-	"regexp"
 	"strings"
 )
 
 var (
-	numberInText = regexp.MustCompile(`^[^\d]*?([-−]?)\p{Sc}?(\d+(?:[.,']\d+|[ \x{a0}\x{202f}]\d{3}\b)*|\.\d+)(?:([kKM])\b| ?([万萬亿億]))?[^\d]*$`)
+	numberInText = lazyRegexp(`^[^\d]*?([-−]?)\p{Sc}?(\d+(?:[.,']\d+|[ \x{a0}\x{202f}]\d{3}\b)*|\.\d+)(?:([kKM])\b| ?([万萬亿億]))?[^\d]*$`)
 	multiples    = map[string]int64{"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "万": 1e4, "萬": 1e4, "亿": 1e8, "億": 1e8}
 	grouping     = strings.NewReplacer(",", "", ".", "", "'", "", " ", "", "\u00a0", "", "\u202f", "")
 )
 
 // Number returns the one number in a value such as "£1,051.77", "12,50 €", "1.2k stars" or "3万".
 func Number(s string) (*big.Rat, bool) {
-	m := numberInText.FindStringSubmatch(s)
+	m := numberInText().FindStringSubmatch(s)
 	if m == nil {
 		return nil, false
 	}

@@ -1,0 +1,172 @@
+package fields
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// stated returns what the attributes say of an element that shows no text.
+func stated(p *part) string {
+	n := p.node
+	switch {
+	case n == nil || p.tag == "#cell":
+		return ""
+	case n.IsToggle() && n.States.Checked:
+		return "checked"
+	case n.IsToggle():
+		return "unchecked"
+	}
+	for _, name := range []string{"datetime", "content", "aria-label", "title", "alt", "data-rating", "data-score", "aria-valuenow"} {
+		if v := semantic.Squash(n.Attr(name)); v != "" {
+			return v
+		}
+	}
+	return gradeInClass(p.class)
+}
+
+var gradeClass = lazyRegexp(`(?i)(?:star|rating|rate)s?[-_]{0,2}(\d+(?:[-_.]\d)?)\b|(?:star|rating).*\b(one|two|three|four|five)\b`)
+
+// gradeInClass reads the number of stars that a style sheet draws from a class such as "stars-4".
+func gradeInClass(class string) string {
+	if !containsAny(class, "star", "Star", "rat") {
+		return ""
+	}
+	m := gradeClass().FindStringSubmatch(class)
+	if m == nil {
+		return ""
+	}
+	return strings.NewReplacer("-", ".", "_", ".").Replace(m[1] + m[2])
+}
+
+// href returns where n leads, as written. It is empty for a link that only runs a script.
+func href(n *semantic.Node) string {
+	for _, a := range n.Attrs {
+		switch a.Name {
+		case "href":
+			if link := strings.TrimSpace(a.Value); n.Tag != "use" && leadsSomewhere(link) {
+				return link
+			}
+		case "data-href", "data-url", "data-link":
+			if !leadsSomewhere(n.Attr("href")) && isAddress(a.Value) && n.Tag != "img" {
+				return a.Value
+			}
+		}
+	}
+	return ""
+}
+
+func leadsSomewhere(link string) bool {
+	return link != "" && link != "#" && link != "#!" && !strings.EqualFold(link[:min(len(link), 11)], "javascript:")
+}
+
+func isAddress(s string) bool {
+	return strings.ContainsAny(s, "/.") && !strings.HasPrefix(s, "data:") && !strings.ContainsAny(s, "{<\n") && leadsSomewhere(s)
+}
+
+// linkPattern keeps of an address what the links to things of one kind have in common.
+func linkPattern(link string) uint32 {
+	if link == "" {
+		return 0
+	}
+	path, query, _ := strings.Cut(link, "?")
+	if _, rest, ok := strings.Cut(path, "//"); ok {
+		_, path, _ = strings.Cut(rest, "/")
+	}
+	path = strings.Trim(path, "/.")
+	first, _, nested := strings.Cut(path, "/")
+	key, _, _ := strings.Cut(query, "=")
+	if hasDigit(first) || !nested && query == "" {
+		first = ""
+	}
+	return (hash(first)*31+hash(key))*31 + uint32(strings.Count(path, "/")) | 1<<31
+}
+
+var (
+	backgroundImage = lazyRegexp(`background(?:-image)?\s*:[^;]*?url\(\s*['"]?([^'")]+)`)
+	imageFile       = lazyRegexp(`(?i)\.(jpe?g|png|webp|avif|gif)\b`)
+)
+
+// picture returns the address of the image that n shows, or will show once it is scrolled to.
+func picture(n *semantic.Node) string {
+	if n.Tag != "img" {
+		return backdrop(n)
+	}
+	src, set := n.Attr("src"), n.Attr("srcset")
+	for _, a := range n.Attrs {
+		switch {
+		case a.Name == "src" || a.Name == "srcset" || !isAddress(a.Value):
+		case strings.HasSuffix(a.Name, "srcset"):
+			set = a.Value
+		case containsAny(a.Name, "hover", "zoom", "err", "fallback", "default", "placeholder", "large", "big", "full", "alt", "title"):
+		case containsAny(a.Name, "src", "lazy", "original", "echo"):
+			return a.Value
+		case isPlaceholder(src) && !strings.HasPrefix(a.Name, "on") && a.Name != "style" && imageFile().MatchString(a.Value):
+			src = a.Value
+		}
+	}
+	if !isPlaceholder(src) {
+		return src
+	}
+	if n.Parent.Tag == "picture" {
+		for _, source := range n.Parent.Children {
+			set = cmp.Or(set, source.Attr("data-srcset"), source.Attr("srcset"))
+		}
+	}
+	if first, _, _ := strings.Cut(strings.TrimSpace(set), " "); isAddress(first) {
+		return strings.TrimSuffix(first, ",")
+	}
+	if isAddress(src) {
+		return cmp.Or(backdrop(n), src)
+	}
+	return backdrop(n)
+}
+
+func isPlaceholder(src string) bool {
+	file := strings.ToLower(src[strings.LastIndexByte(src, '/')+1:])
+	return !isAddress(src) || containsAny(file, "blank", "placeholder", "loading", "spacer", "lazy", "pixel.", "grey.", "transparent", "1x1")
+}
+
+func backdrop(n *semantic.Node) string {
+	for _, a := range n.Attrs {
+		switch a.Name {
+		case "poster", "data-bg", "data-background", "data-background-image", "data-original", "data-src":
+			if isAddress(a.Value) && n.Tag != "iframe" {
+				return a.Value
+			}
+		case "style":
+			if !strings.Contains(a.Value, "url(") {
+				continue
+			}
+			if m := backgroundImage().FindStringSubmatch(a.Value); m != nil && isAddress(m[1]) {
+				return m[1]
+			}
+		}
+	}
+	return ""
+}
+
+// uncut returns the text of p, whole if the page cut it short and an attribute nearby has the rest.
+func uncut(t *semantic.Tree, p *part) string {
+	text := p.value()
+	stem := strings.TrimRight(text, ".… ")
+	if cut := text[len(stem):]; stem == "" || p.node == nil || !containsAny(cut, "..", "…") {
+		return text
+	}
+	const reach, most = 3, 60
+	n := p.node
+	for up := 0; up <= reach && n != nil && n.End-n.Order < most; up, n = up+1, n.Parent {
+		for _, d := range t.Subtree(n) {
+			at := slices.IndexFunc(d.Attrs, func(a semantic.Attr) bool {
+				whole := semantic.Squash(a.Value)
+				return (containsAny(a.Name, "title", "label", "name") || a.Name == "alt") && len(whole) > len(stem) && strings.HasPrefix(whole, stem)
+			})
+			if at >= 0 && semantic.Squash(d.Attrs[at].Value) != text {
+				return semantic.Squash(d.Attrs[at].Value)
+			}
+		}
+	}
+	return text
+}

@@ -1,0 +1,162 @@
+package fields
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dpcli/dpcli/group"
+	"github.com/dpcli/dpcli/internal/table"
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// layout cuts the items of a group into cells. An item of a plain list is one cell.
+type layout struct {
+	headers []string
+	cells   func(group.Item) [][]*semantic.Node
+}
+
+func layoutOf(g *group.Group) layout {
+	switch first := g.Items[0].Nodes[0]; {
+	case g.Kind == group.Table && (first.Tag == "tr" || first.Role == "row"):
+		return tableLayout(g)
+	case len(g.Header) > 0:
+		if l, ok := columnLayout(g); ok {
+			return l
+		}
+	}
+	return layout{[]string{""}, func(it group.Item) [][]*semantic.Node { return [][]*semantic.Node{it.Nodes} }}
+}
+
+// rowIndex lays out each table once, when one of its rows is first asked for.
+type rowIndex map[*semantic.Node][]*semantic.Node
+
+func (index rowIndex) cells(row *semantic.Node) []*semantic.Node {
+	if cells, ok := index[row]; ok {
+		return cells
+	}
+	index[row] = nil
+	for tbl := range row.Ancestors() {
+		if table.Is(tbl) {
+			for _, r := range table.Rows(tbl) {
+				index[r.Node] = r.Cells
+			}
+			break
+		}
+	}
+	return index[row]
+}
+
+func tableLayout(g *group.Group) layout {
+	index := rowIndex{}
+	headers, starts := index.columns(g)
+	return layout{headers, func(it group.Item) [][]*semantic.Node {
+		cells := make([][]*semantic.Node, len(headers))
+		for i, row := range it.Nodes {
+			covered := index.cells(row)
+			if own := slices.Compact(slices.Clone(covered)); i > 0 && len(own) <= 2 && len(covered) > 2 && own[len(own)-1] != nil && own[len(own)-1].Parent == row {
+				cells[len(cells)-1] = append(cells[len(cells)-1], own[len(own)-1]) // a row of details, across the tbl
+				continue
+			}
+			for at, c := range covered[:min(len(covered), len(starts))] {
+				spilled := at > 0 && covered[at-1] == c
+				if column := starts[at]; c != nil && !spilled && !slices.Contains(cells[column], c) {
+					cells[column] = append(cells[column], c)
+				}
+			}
+		}
+		return cells
+	}}
+}
+
+// columns returns the name of each column and the column of each place in a row. Places under one header cell are one
+// column. A last column with no name takes the rows of details.
+func (index rowIndex) columns(g *group.Group) (headers []string, starts []int) {
+	places := 0
+	for _, it := range g.Items {
+		places = max(places, len(index.cells(it.Nodes[0])))
+	}
+	var before *semantic.Node
+	for at := range places {
+		var names []string
+		var lowest *semantic.Node
+		for _, row := range g.Header {
+			if cells := index.cells(row); at < len(cells) && cells[at] != nil && cells[at] != lowest && cells[0] != cells[len(cells)-1] || len(cells) == 1 && places == 1 {
+				lowest = cells[at]
+				names = append(names, headerText(lowest))
+			}
+		}
+		name := semantic.Squash(strings.Join(names, " "))
+		if lowest == nil || lowest != before || name == "" {
+			headers = append(headers, name)
+		}
+		before, starts = lowest, append(starts, len(headers)-1)
+	}
+	return append(headers, ""), starts
+}
+
+var footnote = lazyRegexp(`\[\w{1,3}\]|[▲▼△▽↑↓⇅↕\x{e000}-\x{f8ff}]`)
+
+func headerText(cell *semantic.Node) string {
+	text := cell.VisibleText(200)
+	if text == "" && cell.NameFrom == semantic.NameAttr {
+		text = cell.Name
+	}
+	return semantic.Clip(semantic.Squash(footnote().ReplaceAllString(text, "")), 80)
+}
+
+// columnLayout pairs the children of each record with those of a header that is not a table's.
+func columnLayout(g *group.Group) (layout, bool) {
+	heads := spread(g.Header[0])
+	var headers []string
+	for _, h := range heads {
+		headers = append(headers, headerText(h))
+	}
+	fitting, sample := 0, sampleOf(g.Items)
+	for _, it := range sample {
+		if cells := spread(it.Nodes[0]); len(cells) == len(heads) || len(cells) > 1 && sideBySide(heads) && sideBySide(cells) {
+			fitting++
+		}
+	}
+	return layout{append(headers, ""), func(it group.Item) [][]*semantic.Node {
+		cells, own := make([][]*semantic.Node, len(heads)+1), spread(it.Nodes[0])
+		for i, n := range own {
+			if len(own) != len(heads) {
+				i = columnOf(n, heads)
+			}
+			cells[i] = append(cells[i], n)
+		}
+		cells[len(heads)] = append(cells[len(heads)], it.Nodes[1:]...)
+		return cells
+	}}, len(heads) > 1 && 2*fitting > len(sample)
+}
+
+// spread returns the displayed children of n, or of the wrapper inside it.
+func spread(n *semantic.Node) []*semantic.Node {
+	kids := slices.DeleteFunc(slices.Clone(n.Children), func(c *semantic.Node) bool {
+		return c.Generated || c.IsText() && strings.TrimSpace(c.Text) == "" || !c.Visibility.Visible && c.Style.Display == ""
+	})
+	if len(kids) == 1 && !kids[0].IsText() {
+		return spread(kids[0])
+	}
+	return kids
+}
+
+func sideBySide(nodes []*semantic.Node) bool {
+	return len(nodes) > 1 && nodes[len(nodes)-1].Bounds.X > nodes[0].Bounds.X+nodes[0].Bounds.Width/2 && nodes[0].Style.Display != "inline"
+}
+
+// columnOf returns the header that n has the class of, or else stands under.
+func columnOf(n *semantic.Node, heads []*semantic.Node) int {
+	best, least := len(heads), math.Inf(1)
+	for i, h := range heads {
+		gap := math.Abs(h.Bounds.X + h.Bounds.Width/2 - n.Bounds.X - n.Bounds.Width/2)
+		if class := n.Attr("class"); class == "" || class != h.Attr("class") {
+			gap += 1e4
+		}
+		if gap < least {
+			best, least = i, gap
+		}
+	}
+	return best
+}

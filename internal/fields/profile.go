@@ -1,0 +1,274 @@
+package fields
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// profile describes the values that a slot has on the current page. Shares run from 0 to 1.
+type profile struct {
+	// sample holds some of the parts that have a value, and filled counts them all.
+	sample []*part
+	filled int
+	// order is the slot's place in a walk of the template.
+	order int
+	// cover is the share of records with a value, and variety the share of values that differ.
+	cover, variety float64
+	length         float64
+	forms          [forms]float64
+	// mixed is the share of values that are made of several.
+	mixed float64
+	// unseen is true if the values come from attributes.
+	unseen bool
+	// wraps is true if the slot only wraps its kids' text, and wrapped is true of those kids.
+	wraps, wrapped bool
+	// whole is true if the kids are fragments of one value, and fragment is true of all slots below.
+	whole, fragment bool
+	// member is true for one of a run of like values, and isRun for the slot that stands for the run.
+	member, isRun bool
+	// caption is constant text beside the value, such as "votes", and captions is true for the slot of that text.
+	caption  string
+	captions bool
+	// clues holds the evidence for each kind, and inherited what the slots around it say.
+	clues, inherited map[*kind]float64
+}
+
+const sampleSize = 40
+
+func sampleOf[T any](all []T) []T {
+	if len(all) <= sampleSize {
+		return all
+	}
+	sample := make([]T, sampleSize)
+	for i := range sample {
+		// Neighbours in pairs, so that a pattern that alternates is seen in both states.
+		sample[i] = all[i/2*len(all)/(sampleSize/2)+i%2]
+	}
+	return sample
+}
+
+// share returns the share of the sample for which test holds.
+func (s *slot) share(test func(*part) bool) float64 {
+	count := 0
+	for _, p := range s.sample {
+		if test(p) {
+			count++
+		}
+	}
+	return float64(count) / float64(max(len(s.sample), 1))
+}
+
+func (s *slot) measure(records int) {
+	valued := slices.DeleteFunc(slices.Clone(s.parts), func(p *part) bool { return p.value() == "" })
+	s.sample, s.filled, s.cover = sampleOf(valued), len(valued), float64(len(valued))/float64(records)
+	distinct, each := map[string]bool{}, 1/float64(max(len(s.sample), 1))
+	for _, p := range s.sample {
+		distinct[p.value()] = true
+		s.length += each * float64(width(p.value()))
+		s.forms[p.looks()] += each
+		if _, count := p.worded(); count > 1 {
+			s.mixed += each
+		}
+	}
+	s.variety = each * float64(len(distinct))
+	s.unseen = s.share(func(p *part) bool { return p.text == "" }) > 0.5
+}
+
+// constant reports whether the records all say the same here.
+func (s *slot) constant() bool { return len(s.sample) > 1 && s.variety*float64(len(s.sample)) < 1.5 }
+
+func (s *slot) numeric() float64 { return s.forms[bareNumber] + s.forms[countedText] }
+
+func (s *slot) worded() []*slot {
+	return slices.DeleteFunc(slices.Clone(s.kids), func(k *slot) bool { return k.filled == 0 || k.unseen })
+}
+
+// core returns the innermost slot that has all the text of s.
+func (s *slot) core() *slot {
+	for s.wraps {
+		s = slices.MaxFunc(s.worded(), func(a, b *slot) int { return a.filled - b.filled })
+	}
+	return s
+}
+
+// chain yields s and the slots inside it that have all of its text.
+func (s *slot) chain(visit func(*slot)) {
+	if visit(s); s.wraps {
+		for _, k := range s.worded() {
+			k.chain(visit)
+		}
+	}
+}
+
+// survey profiles s and the slots below, and returns them in order with the slots that stand for runs.
+func (s *slot) survey(all []*slot, records []record) []*slot {
+	s.order, all = len(all), append(all, s)
+	for _, k := range s.kids {
+		k.profile = profile{}
+		k.measure(len(records))
+	}
+	kids := s.worded()
+	runs := findRuns(kids, records)
+	if s.parent != nil {
+		s.wraps = s.mixed == 0 && len(kids) > 0 && (len(kids) == 1 || interchangeable(kids))
+		s.whole = !s.wraps && len(kids) > 0 && (s.isOneValue(kids) || len(runs) == 1 && !slices.ContainsFunc(kids, func(k *slot) bool { return !k.member }))
+		s.isRun = s.isRun || s.whole && len(runs) == 1
+		findCaptions(kids)
+	}
+	for _, k := range s.kids {
+		k.wrapped, k.fragment = s.wraps && !k.unseen, s.whole || s.fragment
+		if k.run != nil && slices.Contains(runs, k.run) && !s.whole {
+			k.run.order, k.run.fragment, all = len(all), k.fragment, append(all, k.run)
+		}
+		all = k.survey(all, records)
+	}
+	return all
+}
+
+// interchangeable reports whether slots that never occur together differ only in being a link or stressed.
+func interchangeable(kids []*slot) bool {
+	classed := 0
+	for _, k := range kids {
+		if k.model().class != "" {
+			classed++
+		}
+		if k.mixed > 0 || k.label != kids[0].label {
+			return false
+		}
+	}
+	return classed < 2
+}
+
+// isOneValue reports whether the kids of s are the fragments of a price, a title, or a passage of prose.
+func (s *slot) isOneValue(kids []*slot) bool {
+	var loose, total float64
+	inline, paragraphs, typed := true, true, false
+	for _, k := range kids {
+		m, amount := k.model(), k.cover*k.length
+		if total += amount; m.isText() && !k.constant() && k.share(func(p *part) bool { return p.piece || p.label != "" }) < 0.5 {
+			loose += amount
+		}
+		inline = inline && (m.isText() || !m.node.Block())
+		paragraphs = paragraphs && (m.isText() || m.class == "" && proseTags[m.tag]) && k.label == ""
+		typed = typed || k.cover > s.cover/2 && k.forms[dateText]+k.forms[priceText] > 0.6
+	}
+	n := s.model().node
+	switch {
+	case s.forms[dateText]+s.forms[priceText] > 0.7 && !typed:
+		return true
+	case typed || s.model().tag == "#cell":
+		return false
+	case s.forms[countedText] > 0.7 && len(kids) == 2 && (inline || kids[0].constant() || kids[1].constant()) &&
+		(kids[0].forms[bareNumber] > 0.7 || kids[1].forms[bareNumber] > 0.7) && min(kids[0].variety, kids[1].variety)*float64(len(s.sample)) < 2.5:
+		return true
+	case inHeadline(n) && inline && loose > 0.3*total:
+		return true
+	case paragraphs && s.length > 60 && (kids[len(kids)-1].cover < 0.8*s.cover || loose > 0.5*total && s.length > 120):
+		return s.mixed < 0.95 || kids[0].length > 60
+	}
+	steady := slices.ContainsFunc(kids, func(k *slot) bool { return !k.model().isText() && k.cover > 0.8*s.cover })
+	return inline && loose > 0.6*total && !steady && (s.mixed < 0.7 || s.length > 120)
+}
+
+var proseTags = wordSet("p ul ol blockquote pre a code em b strong i sup sub")
+
+// findRuns finds the kids that repeat a varying number of times, as tags and authors do.
+func findRuns(kids []*slot, records []record) []*slot {
+	var runs []*slot
+	for from, to := 0, 1; from < len(kids); from, to = to, to+1 {
+		first := kids[from]
+		for to < len(kids) && repeats(first, kids[to]) {
+			to++
+		}
+		members := kids[from:to]
+		if len(members) < 2 || !slices.ContainsFunc(members, func(k *slot) bool { return k.filled != first.filled }) && !tagLike(first) {
+			continue
+		}
+		if first.run == nil {
+			first.run = &slot{parent: first.parent, seen: first.seen, label: first.label}
+		}
+		first.run.gather(members, records)
+		runs = append(runs, first.run)
+	}
+	return runs
+}
+
+func tagLike(s *slot) bool {
+	return containsAny(lower(s.model().class+" "+href(s.model().node)), "tag", "author", "genre", "topic")
+}
+
+func repeats(first, next *slot) bool {
+	a, b := first.model(), next.model()
+	if a.isText() || a.tag != b.tag || classLikeness(a.class, b.class) < 0.5 || next.label != "" || first.mixed+next.mixed > 0.5 || next.constant() && next.cover > 0.9 {
+		return false
+	}
+	for f := range forms {
+		if first.forms[f] > 0.7 && next.forms[f] < 0.3 {
+			return false
+		}
+	}
+	x, y := linkIn(a), linkIn(b)
+	if x != nil && y != nil {
+		return linkPattern(href(x)) == linkPattern(href(y)) && max(first.length, next.length) < 3*min(first.length, next.length)+6
+	}
+	return x == y && first.length < 40 && next.length < 40
+}
+
+// linkIn returns the link that has all the text of p.
+func linkIn(p *part) *semantic.Node {
+	for count := 1; count == 1 && !p.isText(); p, count = p.worded() {
+		if p.tag != "#cell" && p.node != nil && isLink(p.node) {
+			return p.node
+		}
+	}
+	return nil
+}
+
+// gather gives s one part for each record, which spans what that record has in the members.
+func (s *slot) gather(members []*slot, records []record) {
+	spans := make([]*part, len(records))
+	for _, m := range members {
+		m.member = true
+		for _, p := range m.parts {
+			if span := spans[p.row]; span == nil {
+				clone := *p
+				spans[p.row] = &clone
+			} else {
+				span.from, span.to, span.form = min(span.from, p.from), max(span.to, p.to), unread
+				span.text = strings.TrimSpace(records[p.row].text[span.from:span.to])
+			}
+		}
+	}
+	s.parts, s.profile = slices.DeleteFunc(spans, func(p *part) bool { return p == nil }), profile{isRun: true}
+	s.measure(len(records))
+}
+
+// findCaptions takes constant words for the name of the value beside them: "Price" before it, or "votes" after.
+func findCaptions(kids []*slot) {
+	isCaption := func(s *slot) bool {
+		if len(s.sample) < 2 || s.length > 24 || s.numeric() > 0 || s.label != "" || s.sample[0].node.Control || linkIn(s.sample[0]) != nil {
+			return false
+		}
+		return s.share(func(p *part) bool { return unitOf(p.text) == unitOf(s.sample[0].text) }) == 1 && !hasDigit(s.sample[0].text)
+	}
+	if len(kids) < 2 {
+		return
+	}
+	after := !isCaption(kids[0]) && kids[0].forms[bareNumber] > 0.5
+	for i, k := range kids {
+		if !isCaption(k) {
+			continue
+		}
+		at := i + 1
+		if after || at == len(kids) || i > 0 && kids[i-1].caption == "" && kids[i-1].forms[bareNumber] > 0.7 && kids[at].forms[bareNumber] < 0.5 {
+			at = i - 1
+		}
+		v, word := kids[at], k.sample[0].text
+		explicit := k.model().tag == "dt" || k.model().tag == "th" || containsAny(k.model().class, "label", "key")
+		if v.filled == k.filled && v.label == "" && (at > i && (explicit || kindCalled(word) != nil || len(kids) == 2 && v.length < 30) || v.forms[bareNumber] > 0.7) {
+			v.caption, k.captions = word, true
+		}
+	}
+}

@@ -1,0 +1,185 @@
+package fields
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+// aspect is what a field takes from a slot.
+type aspect uint8
+
+const (
+	itsText aspect = iota
+	itsCell        // the text with any labels in it, as a table's cell shows it
+	itsLink
+	itsImage
+)
+
+// source is where the values of a field come from.
+type source struct {
+	slot   *slot
+	aspect aspect
+}
+
+// read returns the value that a part has for a source.
+func (l *list) read(src source, p *part) string {
+	switch src.aspect {
+	case itsLink:
+		if n := l.linkOf(p); n != nil {
+			return n.AbsoluteURL(href(n))
+		}
+		return ""
+	case itsImage:
+		if link := picture(p.node); link != "" {
+			return p.node.AbsoluteURL(link)
+		}
+		return ""
+	case itsCell:
+		return l.cellText(p)
+	}
+	return uncut(l.tree, p)
+}
+
+func (l *list) cellText(cell *part) string {
+	switch {
+	case cell.shown == cell.text && cell.text != "":
+		return uncut(l.tree, cell)
+	case cell.shown != "":
+		return cell.shown
+	}
+	var said string
+	cell.walk(func(p *part) { said = cmp.Or(said, p.stated) })
+	return said
+}
+
+// claim is a slot's bid for a kind of field.
+type claim struct {
+	source
+	kind     *kind
+	evidence float64
+}
+
+// worth weighs the evidence by the share of records that have the value, and prefers what comes first.
+func (c claim) worth() float64 {
+	cover := float64(len(c.slot.parts)) / float64(c.slot.root().filled)
+	if c.aspect == itsText {
+		cover = c.slot.cover
+	}
+	return c.evidence*(0.3+0.7*math.Sqrt(cover)) - 0.002*float64(c.slot.order)
+}
+
+func (s *slot) root() *slot {
+	for s.parent != nil {
+		s = s.parent
+	}
+	return s
+}
+
+// claims returns the bids for a kind, best first.
+func (l *list) claims(k *kind) []claim {
+	if known, ok := l.bids[k]; ok {
+		return known
+	}
+	var bids []claim
+	for _, s := range l.slots[1:] {
+		c := claim{source: source{slot: s}, kind: k}
+		switch {
+		case len(s.parts) == 0:
+		case k.content == anImage:
+			c.aspect, c.evidence = itsImage, l.imageEvidence(s, k)
+		case k.content == aLink:
+			c.aspect, c.evidence = itsLink, l.linkEvidence(s)
+		case s.filled == 0 || s.wrapped:
+		case k.name == "title":
+			c.evidence = l.titleEvidence(s)
+		default:
+			c.evidence = s.evidence(k) * s.standing(k)
+		}
+		if c.evidence > 1 {
+			bids = append(bids, c)
+		}
+	}
+	slices.SortStableFunc(bids, func(a, b claim) int { return cmp.Compare(b.worth(), a.worth()) })
+	l.bids[k] = bids
+	return bids
+}
+
+var formerWords = wordSet("old original origin orig was regular list market before compare strike previous")
+
+// standing lowers the claim of a value that is a lesser one of its kind: an old price, or the last reply's author.
+func (s *slot) standing(k *kind) float64 {
+	core := s.core()
+	switch {
+	case k.name == "price" && s.cover < 0.95 && slices.ContainsFunc(terms(s.model().class), func(w string) bool { return formerWords[w] }):
+		return 0.7 * (1 - 0.7*s.struck())
+	case k.name == "price":
+		return 1 - 0.7*s.struck()
+	case k.name == "description" && !core.whole:
+		return (1 - 0.7*core.mixed) * min(1, 0.3+s.length/30) * (1 - 0.7*truth(s.constant()))
+	case k.name == "description":
+		return 1 - 0.6*truth(core.isRun && core.length < 80)
+	case s.constant() && s.typical().node.Control && s.clues[k] < byClass:
+		return 0.5
+	}
+	for at := s; at != nil && at.parent != nil; at = at.parent {
+		if k.name != "updated" && containsAny(lower(at.header+at.name()+at.model().class), "lastpost", "last-post", "last post", "latest", "last reply", "最后") {
+			return 0.6
+		}
+	}
+	return 1
+}
+
+// varietyOf returns the share of the parts of a source that have a value, and the share of those that differ.
+func (l *list) varietyOf(src source) (filled, variety float64) {
+	sample, distinct := sampleOf(src.slot.parts), map[string]bool{}
+	for _, p := range sample {
+		if v := l.read(src, p); v != "" {
+			filled, distinct[v] = filled+1, true
+		}
+	}
+	return filled / float64(max(len(sample), 1)), float64(len(distinct)) / max(filled, 1)
+}
+
+func (l *list) imageEvidence(s *slot, k *kind) float64 {
+	p := s.parts[len(s.parts)/2]
+	if p.isText() || p.tag == "#cell" || p.tag != "img" && picture(p.node) == "" {
+		return 0
+	}
+	filled, variety := l.varietyOf(source{s, itsImage})
+	if filled == 0 {
+		return 0
+	}
+	words := lower(p.class + " " + p.node.Parent.Attr("class") + " " + picture(p.node))
+	side := math.Sqrt(p.node.Bounds.Width * p.node.Bounds.Height)
+	avatar := containsAny(words, "avatar", "portrait", "userpic", "user-pic")
+	if n := l.around(p, hasTarget); n != nil {
+		avatar = avatar || slices.Contains(linkedKinds(href(n)), kindNamed("author"))
+	}
+	sum := 2 + 4*variety + min(side, 200)/100 - 2*truth(containsAny(words, "icon", "badge", "emoji", "flag", "star", ".svg", ".gif"))
+	if len(s.parts) > 2 && variety*float64(len(sampleOf(s.parts))) < 1.5 && side < 48 {
+		sum = min(sum, enough-0.5) // the same small picture in each record is an ornament
+	}
+	if k.name == "avatar" {
+		return filled * (sum + 1) * truth(avatar)
+	}
+	return filled * sum * (1 - 0.3*truth(avatar))
+}
+
+// linkEvidence says how much the links at s look like those to the records' own pages.
+func (l *list) linkEvidence(s *slot) float64 {
+	p := s.parts[len(s.parts)/2]
+	if p.isText() || p.tag == "#cell" || !hasTarget(p.node) && !hasTarget(s.parts[0].node) {
+		return 0
+	}
+	filled, variety := l.varietyOf(source{s, itsLink})
+	sum := 2 + 4*variety + min(s.length, 40)/40
+	if len(linkedKinds(href(p.node))) > 0 || strings.HasPrefix(href(p.node), "#") {
+		sum -= 2
+	}
+	if containsAny(lower(href(p.node)), "vote", "login", "signin", "cart", "share", "delete", "reply", "report", "mailto:", "tel:") {
+		sum -= 3.5
+	}
+	return filled * sum
+}
