@@ -24,7 +24,7 @@ func (f *finder) clean(root *semantic.Node, items []Item) *run {
 	if f.headsColumns(items[0], items[1:]) {
 		header, items = items[0].Nodes[:1], items[1:]
 	}
-	if items = f.dropOddOnes(items, &r.total); len(items) < 2 {
+	if items = f.dropOddOnes(f.regroup(items), &r.total); len(items) < 2 {
 		return nil
 	}
 	if len(items) != len(r.Items) {

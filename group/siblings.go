@@ -3,6 +3,7 @@ package group
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/dpcli/dpcli/semantic"
 )
@@ -67,7 +68,7 @@ func (f *finder) hasTwins(kids []*semantic.Node) bool {
 
 // kinship says how alike two elements are. From 1 up they are records of one kind.
 func (f *finder) kinship(a, b *semantic.Node) float64 {
-	if a.Tag != b.Tag {
+	if a.Tag != b.Tag || a.Tag == "tr" && cellCount(a) != cellCount(b) {
 		return 0
 	}
 	x, y := f.of(a), f.of(b)
@@ -151,7 +152,7 @@ func (fam *family) variant(c, other *cluster) bool {
 	for i := 0; i < len(c.members); i += len(c.members)/samples + 1 {
 		peer := fam.kids[c.members[i]]
 		p := fam.of(peer)
-		if peer.Tag != n.Tag || (p.links > 0) != (m.links > 0) || m.leaves == 1 && p.leaves > 2 {
+		if peer.Tag != n.Tag || n.Tag == "tr" && cellCount(n) != cellCount(peer) || (p.links > 0) != (m.links > 0) || m.leaves == 1 && p.leaves > 2 {
 			continue
 		}
 		like, listed := p.shape.likeness(m.shape), n.Role == "listitem"
@@ -276,3 +277,48 @@ func (fam *family) breakBetween(a, b *semantic.Node) bool {
 	}
 	return false
 }
+
+var stripeWords = words("odd even alt alternate stripe striped left right first last bg row col")
+
+// regroup joins look-alike siblings that are the parts of records, which shows in their coming round in a fixed order.
+func (f *finder) regroup(items []Item) []Item {
+	const longest, rounds = 5, 3
+	sample := items[:min(len(items), 60)]
+	for period := 2; period <= longest && len(items) >= rounds*period && len(items[0].Nodes) == 1; period++ {
+		if !f.comesRound(sample, period) {
+			continue
+		}
+		var joined []Item
+		for parts := range slices.Chunk(items, period) {
+			var it Item
+			for _, p := range parts {
+				it.Nodes = append(it.Nodes, p.Nodes...)
+			}
+			if len(parts) > 1 {
+				joined = append(joined, it)
+			}
+		}
+		return joined
+	}
+	return items
+}
+
+func (f *finder) comesRound(items []Item, period int) bool {
+	var near, far float64
+	named := 0
+	for i := period; i < len(items); i++ {
+		n, before, round := items[i].first(), items[i-1].first(), items[i-period].first()
+		near, far = near+f.of(n).shape.likeness(f.of(before).shape), far+f.of(n).shape.likeness(f.of(round).shape)
+		if class := n.Attr("class"); class == round.Attr("class") && !sameStyle(n, before) && !hasDigit(class) && !stripeWords.marks(n) && !stripeWords.marks(before) {
+			named++
+		}
+	}
+	count := len(items) - period
+	a, b := items[0].first(), items[1].first()
+	if f.of(a).head != 0 && f.of(b).head != 0 || a.Role == "listitem" && named < count {
+		return false
+	}
+	return far > 0.85*float64(count) && far-near > 0.3*float64(count) || named == count && (near < 0.9*float64(count) || f.of(a).leaves < 3)
+}
+
+func hasDigit(s string) bool { return strings.ContainsAny(s, digits) }

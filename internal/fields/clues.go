@@ -261,7 +261,7 @@ func (s *slot) fits(k *kind) float64 {
 	case aCount:
 		return min(1, 1.3*s.numeric()+0.5*figures*truth(s.length < 24)*(1-dates-prices))
 	case aFigure:
-		return truth(s.length < 40 && dates+prices < 0.5) * max(min(1, 1.5*figures), 0.8*truth(k.name == "rating" && (s.unseen || s.length < 12)))
+		return truth(s.length < 40 && dates+prices < 0.5) * max(min(1, 1.5*figures), 0.8*truth(k.name == "rating" && (s.unseen || strings.ContainsAny(s.typical().text, "★☆⭐"))))
 	case shortText:
 		if s.captions || s.length > 70 && !s.core().isRun && s.clues[k] < byClass {
 			return 0

@@ -206,6 +206,8 @@ func segment(word string) []string {
 	return list
 }
 
+var compoundEnds = wordSet("line box list info bar wrap wrapper num nums count cnt area container row icon str bit block item")
+
 func splitCompound(w string) []string {
 	const shortest = 4
 	for at := 1; at+shortest <= len(w); at++ {
@@ -214,7 +216,7 @@ func splitCompound(w string) []string {
 		}
 	}
 	for at := len(w) - 3; at >= shortest; at-- {
-		if vocab().marked[w[:at]] != nil {
+		if vocab().marked[w[:at]] != nil && compoundEnds[w[at:]] {
 			return []string{w[:at], w[at:]}
 		}
 	}

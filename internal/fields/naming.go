@@ -29,7 +29,7 @@ func (l *list) linkOf(p *part) *semantic.Node {
 // assign gives each kind its slot: the title first, then by the strength of the claims.
 func (l *list) assign() {
 	title, url := kindNamed("title"), kindNamed("url")
-	if bids := l.claims(title); len(bids) > 0 && bids[0].evidence >= enough+0.5 {
+	if bids := l.claims(title); len(bids) > 0 && bids[0].evidence >= enough+0.5 && !l.isByline(bids[0]) {
 		l.named[title] = bids[0]
 		link := source{bids[0].slot, itsLink}
 		if filled, variety := l.varietyOf(link); filled > 0.5 && (variety > 0.5 || len(l.claims(url)) < 2) {
@@ -100,6 +100,7 @@ func (l *list) addStandIns(f *field) {
 	if !slices.Contains(has, false) {
 		return
 	}
+	defer l.addEnclosing(f)
 	least := enough
 	if at := slices.IndexFunc(bids, func(c claim) bool { return c.slot == main.slot }); at >= 0 {
 		least = max(enough, 0.55*bids[at].evidence)
@@ -114,6 +115,20 @@ func (l *list) addStandIns(f *field) {
 		if !slices.ContainsFunc(c.slot.parts, func(p *part) bool { return has[p.row] }) {
 			f.sources = append(f.sources, src)
 			mark(src)
+		}
+	}
+}
+
+// addEnclosing lets a record whose title lacks the inner markup of the others give the link or heading around it.
+func (l *list) addEnclosing(f *field) {
+	main := f.sources[0]
+	if f.kind.name != "title" && f.kind.name != "url" {
+		return
+	}
+	for s := main.slot.parent; s.parent != nil && s.model().tag != "#cell"; s = s.parent {
+		src := source{s, main.aspect}
+		if inHeadline(s.model().node) && s.length < 3*main.slot.length && !slices.Contains(f.sources, src) {
+			f.sources = append(f.sources, src)
 		}
 	}
 }
@@ -155,7 +170,8 @@ func (l *list) fields() []field {
 	for _, k := range kinds {
 		if c, ok := l.named[k]; ok {
 			f := l.fieldOf(c)
-			f.extra = tabular && c.aspect == itsText && l.inColumn(c.slot)
+			rare := len(f.sources) == 1 && 10*len(c.slot.parts) < len(l.records) && c.evidence < byUnit
+			f.extra = rare || tabular && c.aspect == itsText && l.inColumn(c.slot)
 			named = append(named, f)
 		}
 	}

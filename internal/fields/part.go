@@ -232,15 +232,20 @@ func (s *scanner) blends(n *semantic.Node, midLine bool) bool {
 	if slices.ContainsFunc(s.tree.Subtree(n)[1:], func(d *semantic.Node) bool { return !d.IsText() && !isPhrase(d) }) {
 		return false
 	}
-	if class := n.Attr("class"); class != "" || n.Tag == "span" || n.HasAttr("itemprop") {
-		return slices.ContainsFunc(semantic.Words(class), func(w string) bool { return highlightWords[w] })
+	switch words := terms(n.Attr("class")); {
+	case slices.ContainsFunc(words, func(w string) bool { return highlightWords[w] }):
+		return true
+	case n.HasAttr("itemprop") || slices.ContainsFunc(words, func(w string) bool { return vocab().marked[w] != nil }):
+		return false
+	case n.Tag == "span" && (len(words) > 0 || !strings.Contains(n.Attr("style"), "color")), n.Tag == "i" && len(words) > 0:
+		return false
 	}
 	if text := n.VisibleText(80); hasDigit(text) {
 		if f := formOf(text); f == dateText || f == priceText {
 			return false
 		}
 	}
-	return midLine || n.Tag == "em" || n.Tag == "mark" || inHeadline(n.Parent)
+	return midLine || n.Tag == "em" || n.Tag == "mark" || inHeadline(n.Parent) || isPhrase(n.Parent)
 }
 
 func isLink(n *semantic.Node) bool { return n.Tag == "a" || n.Role == "link" }

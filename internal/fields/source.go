@@ -112,6 +112,8 @@ var formerWords = wordSet("old original origin orig was regular list market befo
 func (s *slot) standing(k *kind) float64 {
 	core := s.core()
 	switch {
+	case s.constant() && s.name() == "" && s.forms[plainText] > 0.5 && max(s.looksLike(k), s.clues[k]-byLink) < 2:
+		return 0.3 // a button or a caption, unless its own markup says otherwise
 	case k.name == "price" && s.cover < 0.95 && slices.ContainsFunc(terms(s.model().class), func(w string) bool { return formerWords[w] }):
 		return 0.7 * (1 - 0.7*s.struck())
 	case k.name == "price":
@@ -120,8 +122,8 @@ func (s *slot) standing(k *kind) float64 {
 		return (1 - 0.7*core.mixed) * min(1, 0.3+s.length/30) * (1 - 0.7*truth(s.constant()))
 	case k.name == "description":
 		return 1 - 0.6*truth(core.isRun && core.length < 80)
-	case s.constant() && s.typical().node.Control && s.clues[k] < byClass:
-		return 0.5
+	case k.name != "updated" && k.content != aDate && containsAny(lower(s.name()), "last ", "最后"):
+		return 0.25
 	}
 	for at := s; at != nil && at.parent != nil; at = at.parent {
 		if k.name != "updated" && containsAny(lower(at.header+at.name()+at.model().class), "lastpost", "last-post", "last post", "latest", "last reply", "最后") {
@@ -176,7 +178,7 @@ func (l *list) linkEvidence(s *slot) float64 {
 	filled, variety := l.varietyOf(source{s, itsLink})
 	sum := 2 + 4*variety + min(s.length, 40)/40
 	if len(linkedKinds(href(p.node))) > 0 || strings.HasPrefix(href(p.node), "#") {
-		sum -= 2
+		sum -= 2 + 2*truth(s.member || s.fragment)
 	}
 	if containsAny(lower(href(p.node)), "vote", "login", "signin", "cart", "share", "delete", "reply", "report", "mailto:", "tel:") {
 		sum -= 3.5

@@ -102,7 +102,7 @@ func dateAmongWords(text string) []int {
 		return nil
 	}
 	m := dateInText().FindStringIndex(lower(text))
-	if m == nil {
+	if m == nil || m[0] > 0 && strings.HasSuffix(text[:m[1]], "day") && !containsAny(lower(text), "posted", "updated") {
 		return nil
 	}
 	before, _ := utf8.DecodeLastRuneInString(text[:m[0]])
@@ -261,7 +261,7 @@ func (p *part) attachLabels() {
 		if k.isText() && k.text == "" {
 			continue
 		}
-		if pending != "" && k.value() != "" {
+		if pending != "" && k.value() != "" && k.tag != "meta" {
 			k.label, pending = pending, ""
 		}
 		kept = append(kept, k)

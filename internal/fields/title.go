@@ -39,7 +39,7 @@ func (l *list) titleEvidence(s *slot) float64 {
 	}
 	linked := inside(isLink)
 	sum := 1 + 0.6*min(max(s.clues[title], s.inherited[title]), byHeader) + 3.5*inside(isHeading) + 2.5*linked*l.ownLink(s)
-	sum += 2*math.Min(s.length, 40)/40 + l.prominence(core) + truth(s == l.leading)
+	sum += 2*math.Min(s.length, 40)/40 + l.prominence(core) + truth(s == l.leading) + 2*s.share(l.namesPicture)
 	if s.length > 140 {
 		sum -= 2 * (1 - linked/2)
 	}
@@ -83,6 +83,19 @@ func (l *list) ownLink(s *slot) float64 {
 		}
 	}
 	return max(0.6, (float64(len(targets))+0.2*echoed)/float64(len(s.sample)))
+}
+
+// namesPicture reports whether the text of p is also the alternative text of an image in its record.
+func (l *list) namesPicture(p *part) bool {
+	found := false
+	l.records[p.row].root.walk(func(k *part) { found = found || k.tag == "img" && k != p && k.stated == p.text })
+	return found
+}
+
+// isByline reports whether the best title of a list is only the name of who wrote each record, as with reviews.
+func (l *list) isByline(c claim) bool {
+	heading := c.slot.share(func(p *part) bool { return l.around(p, isHeading) != nil })
+	return c.slot.length < 24 && c.slot.evidence(kindNamed("author")) >= byLink+3*heading && c.slot.clues[c.kind] < byClass
 }
 
 // prominence is what large or bold type counts for.
