@@ -37,7 +37,9 @@ func pageError(err error) *Error {
 	if d, ok := errors.AsType[*browser.Dialog](err); ok {
 		return newError(ErrDialogOpen, "%v", d).with(Details{Type: d.Type, Message: d.Message, TabID: d.Tab.ID})
 	}
-	if e, ok := errors.AsType[*browser.NavigationError](err); ok {
+	if e, ok := errors.AsType[*browser.NavigationError](err); ok && e.Blocked() {
+		return outsideHosts(e.URL)
+	} else if ok {
 		return newError(ErrNavigationFailed, "%v", e).with(Details{URL: e.URL, Reason: e.Reason})
 	}
 	if e, ok := errors.AsType[*browser.ScriptError](err); ok {

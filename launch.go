@@ -1,13 +1,20 @@
 package dpcli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"net"
 	"net/url"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dpcli/dpcli/internal/browser"
+	"github.com/dpcli/dpcli/internal/endpoint"
+	"github.com/dpcli/dpcli/internal/fence"
+	"github.com/dpcli/dpcli/semantic"
 )
 
 // launch holds the options that count when the browser starts. A zero field asks for nothing.
@@ -30,12 +37,100 @@ type launch struct {
 // launchOf checks the launch options and puts them in one form, so that equal wishes compare equal.
 func launchOf(o Options) (l launch, err error) {
 	l = launch{BrowserPath: o.BrowserPath, Headless: o.Headless, Viewport: o.Viewport, Device: o.Device, Proxy: o.Proxy,
-		UserAgent: o.UserAgent, BrowserArgs: slices.Clone(o.BrowserArgs), AllowHosts: slices.Sorted(slices.Values(o.AllowHosts)),
+		UserAgent: o.UserAgent, BrowserArgs: slices.Clone(o.BrowserArgs), AllowHosts: o.AllowHosts,
 		DebugPort: o.DebugPort, CDP: o.CDP, Grid: o.Grid}
+	if _, err := l.config(); err != nil {
+		return l, err
+	}
 	if filepath.Base(l.BrowserPath) != l.BrowserPath && l.BrowserPath != "" {
 		l.BrowserPath, err = filepath.Abs(l.BrowserPath)
 	}
 	return l, err
+}
+
+// config returns the settings that the options stand for, and rewrites each option in its one form.
+func (l *launch) config() (c browser.Config, err error) {
+	c = browser.Config{Headless: l.Headless, UserAgent: l.UserAgent, Args: l.BrowserArgs, DebugPort: l.DebugPort}
+	if err := l.readScreen(&c); err != nil {
+		return c, err
+	}
+	if err := l.readAddresses(&c); err != nil {
+		return c, err
+	}
+	if c.Allow, err = fence.Parse(l.AllowHosts); err != nil {
+		return c, invalid("--allow-host: %v", err).hint("Give hosts such as example.com, *.example.com or localhost:3000.")
+	}
+	l.AllowHosts = c.Allow.Patterns()
+	if err := c.Check(); err != nil {
+		return c, invalid("%v", err).hint("Change or leave out that flag.")
+	}
+	return c, nil
+}
+
+// The sides of a viewport, in CSS pixels.
+const (
+	minViewport = 50
+	maxViewport = 8192
+)
+
+func (l *launch) readScreen(c *browser.Config) error {
+	c.Screen = browser.Screen{Width: 1280, Height: 720, Emulated: l.Headless}
+	if l.Device != "" {
+		device, similar, ok := browser.FindDevice(l.Device)
+		if !ok {
+			return invalid("there is no device %q", l.Device).hint("Try one of: %s.", cmp.Or(strings.Join(similar, ", "), "iPhone 13, iPad Pro, Pixel 5, Galaxy S9+"))
+		}
+		l.Device, c.Screen, c.UserAgent = device.Name, device.Screen, cmp.Or(l.UserAgent, device.UserAgent)
+	}
+	if l.Viewport == "" {
+		return nil
+	}
+	w, h, _ := strings.Cut(strings.NewReplacer("X", "x", "×", "x", ",", "x").Replace(l.Viewport), "x")
+	width, _ := strconv.ParseInt(strings.TrimSpace(w), 10, 64) // no number is out of range
+	height, _ := strconv.ParseInt(strings.TrimSpace(h), 10, 64)
+	if min(width, height) < minViewport || max(width, height) > maxViewport {
+		return invalid("the viewport %q is not a size", l.Viewport).hint("Write it as 1280x720, each side from %d to %d.", minViewport, maxViewport)
+	}
+	l.Viewport, c.Screen.Width, c.Screen.Height, c.Screen.Emulated = fmt.Sprintf("%dx%d", width, height), width, height, true
+	return nil
+}
+
+func (l *launch) readAddresses(c *browser.Config) error {
+	for flag, address := range l.addresses() {
+		if *address == "" {
+			continue
+		}
+		schemes := map[string][]string{"proxy": {"http", "https", "socks5"}, "cdp": {"http", "https", "ws", "wss"}, "grid": {"http", "https"}}[flag]
+		u, err := endpoint.Parse(strings.Replace(*address, "socks5h://", "socks5://", 1), schemes...)
+		if err != nil {
+			return invalid("--%s: %v", flag, err).hint("Write it as http://host:port, or http://user:password@host:port.")
+		}
+		if flag == "proxy" {
+			port := cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443", "socks5": "1080"}[u.Scheme])
+			u = &url.URL{Scheme: u.Scheme, User: u.User, Host: net.JoinHostPort(u.Hostname(), port)}
+			c.Proxy = u
+		}
+		public, secret := endpoint.Public(u)
+		if *address = public; secret {
+			*address = u.String()
+		}
+	}
+	c.Endpoint, c.Grid = l.CDP, l.Grid
+	return nil
+}
+
+// admitAddress refuses an address outside --allow-host before the tab leaves its page for it.
+func (c *call) admitAddress(address string) error {
+	if c.run.Allows(address) {
+		return nil
+	}
+	return outsideHosts(address)
+}
+
+func outsideHosts(raw string) *Error {
+	raw = storable(raw)
+	return newError(ErrNotAllowed, "%s is outside the session's --allow-host, or redirects to a place that is", semantic.Clip(raw, 300)).
+		with(Details{URL: raw, Hint: "Stay on the allowed hosts. Only a new session, or one that was closed, can be given others."})
 }
 
 // setting is one launch option as text. To ignore one that is strict would send traffic where it was not meant to go.
@@ -80,17 +175,14 @@ func (l *launch) addresses() map[string]*string {
 	return map[string]*string{"proxy": &l.Proxy, "cdp": &l.CDP, "grid": &l.Grid}
 }
 
-// withoutCredentials keeps only the scheme and the host of an address that has a user, a query or a path, since hosted
-// browsers take their token in any of the three.
+// withoutCredentials returns what may be shown and stored of an address that config has passed.
 func withoutCredentials(address string) string {
 	u, err := url.Parse(address)
-	if err != nil {
+	if err != nil || address == "" {
 		return ""
 	}
-	if u.User == nil && u.RawQuery == "" && slices.Contains([]string{"", "/wd/hub"}, strings.TrimSuffix(u.Path, "/")) {
-		return address
-	}
-	return u.Scheme + "://" + u.Host
+	public, _ := endpoint.Public(u)
+	return public
 }
 
 // stored returns the options as they are kept on disk.

@@ -21,15 +21,20 @@ type browserRun struct {
 func startRun(ctx context.Context, l launch, k *keeper) (run *browserRun, err error) {
 	run = &browserRun{id: browser.NewID("rt_"), launch: l, headless: l.Headless || !browser.HasDisplay()}
 	run.launch.Headless = run.headless
-	if run.path, err = browser.Find(l.BrowserPath); err != nil {
+	config, err := run.launch.config()
+	if err != nil {
 		return nil, err
+	}
+	if l.CDP == "" && l.Grid == "" {
+		if run.path, err = browser.Find(l.BrowserPath); err != nil {
+			return nil, err
+		}
 	}
 	if run.temp, err = scratch.New(); err != nil {
 		return nil, err
 	}
-	run.Browser, err = browser.Start(ctx, browser.Config{Path: run.path, Profile: k.profile(), Scratch: run.temp.Path, Downloads: k.downloads(),
-		Headless: run.headless, Screen: browser.Screen{Width: 1280, Height: 720, Emulated: run.headless},
-		UserAgent: l.UserAgent, Args: l.BrowserArgs, DebugPort: l.DebugPort})
+	config.Path, config.Profile, config.Scratch, config.Downloads = run.path, k.profile(), run.temp.Path, k.downloads()
+	run.Browser, err = browser.Start(ctx, config)
 	if err != nil {
 		return nil, errors.Join(err, run.temp.Remove())
 	}
@@ -38,7 +43,7 @@ func startRun(ctx context.Context, l launch, k *keeper) (run *browserRun, err er
 
 // stop ends the run. Only an orderly end saves fresh cookies and storage.
 func (run *browserRun) stop(orderly bool) error {
-	if orderly {
+	if orderly || run.PID() == 0 && !run.Gone() { // a joined browser would be left with our tabs
 		run.Close()
 	} else {
 		run.Kill()

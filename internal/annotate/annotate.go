@@ -2,8 +2,11 @@
 package annotate
 
 import (
+	"bytes"
 	"image"
 	"image/color"
+	"image/jpeg"
+	"image/png"
 	"math"
 	"slices"
 
@@ -67,8 +70,22 @@ func Overlap(a, b semantic.Bounds) semantic.Bounds {
 	return semantic.Bounds{X: x, Y: y, Width: width, Height: height}
 }
 
-// Draw returns a copy of img, which shows area, with the marks on it.
-func Draw(img image.Image, area semantic.Bounds, marks []Mark) *image.RGBA {
+// Apply returns a PNG or JPEG picture of an area with the marks on it, in the same format.
+func Apply(picture []byte, area semantic.Bounds, marks []Mark) ([]byte, error) {
+	img, format, err := image.Decode(bytes.NewReader(picture))
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	if marked := drawMarks(img, area, marks); format == "jpeg" {
+		err = jpeg.Encode(&out, marked, &jpeg.Options{Quality: 90})
+	} else {
+		err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, marked)
+	}
+	return out.Bytes(), err
+}
+
+func drawMarks(img image.Image, area semantic.Bounds, marks []Mark) *image.RGBA {
 	out := image.NewRGBA(image.Rectangle{Max: img.Bounds().Size()})
 	draw.Draw(out, out.Rect, img, img.Bounds().Min, draw.Src)
 	scale := float64(out.Rect.Dx()) / area.Width

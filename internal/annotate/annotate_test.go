@@ -1,7 +1,9 @@
 package annotate_test
 
 import (
+	"bytes"
 	"image"
+	"image/png"
 	"slices"
 	"testing"
 
@@ -25,17 +27,28 @@ func TestControls(t *testing.T) {
 	}
 }
 
-func TestDraw(t *testing.T) {
+func TestApply(t *testing.T) {
 	area := semantic.Bounds{Y: -100, Width: 200, Height: 200}
 	box := semantic.Bounds{X: 50, Y: 0, Width: 60, Height: 20}
-	img := annotate.Draw(image.NewRGBA(image.Rect(0, 0, 400, 400)), area, []annotate.Mark{{Label: "e1", Box: box}, {Label: "e2", Box: box}})
+	var blank bytes.Buffer
+	if err := png.Encode(&blank, image.NewRGBA(image.Rect(0, 0, 400, 400))); err != nil {
+		t.Fatal(err)
+	}
+	marked, err := annotate.Apply(blank.Bytes(), area, []annotate.Mark{{Label: "e1", Box: box}, {Label: "e2", Box: box}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	img, err := png.Decode(bytes.NewReader(marked))
+	if err != nil {
+		t.Fatal(err)
+	}
 	for at, want := range map[image.Point]bool{
 		{100, 220}: true, {219, 220}: true, {160, 239}: true, // the outline, at twice the size
 		{101, 190}: true, {101, 250}: true, // one label above, and the other below
 		{160, 220}: false, {90, 220}: false, {160, 190}: false,
 	} {
-		if inked := img.RGBAAt(at.X, at.Y).A != 0; inked != want {
-			t.Errorf("ink at %v: %v", at, inked)
+		if _, _, _, alpha := img.At(at.X, at.Y).RGBA(); (alpha != 0) != want {
+			t.Errorf("ink at %v: %v", at, !want)
 		}
 	}
 }

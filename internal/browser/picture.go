@@ -1,8 +1,11 @@
 package browser
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"image"
 	"io"
 	"math"
 
@@ -29,11 +32,14 @@ type Shot struct {
 	Element *semantic.Node
 	Full    bool
 	JPEG    bool
+	// MaxSide, if set, takes the place of MaxPictureSide.
+	MaxSide int
 }
 
 // Picture is an image of a part of the page.
 type Picture struct {
-	Data []byte
+	Data          []byte
+	Width, Height int
 	// Area is the part that it shows, measured as the bounds of nodes now are.
 	Area semantic.Bounds
 	// Cut is true if the limits left out the bottom or the right of what was asked for.
@@ -76,7 +82,7 @@ func (t *Tab) Screenshot(ctx context.Context, shot Shot) (*Picture, error) {
 		return nil, err
 	}
 	// A phone shows a wide page shrunk, and so does its picture.
-	p.fit(density * seen.Scale)
+	p.fit(density*seen.Scale, float64(cmp.Or(shot.MaxSide, MaxPictureSide)))
 	zoom := max(seen.Zoom, 0.1)
 	params := page.CaptureScreenshotParams{
 		CaptureBeyondViewport: new(annotate.Overlap(p.Area, viewport) != p.Area),
@@ -86,14 +92,18 @@ func (t *Tab) Screenshot(ctx context.Context, shot Shot) (*Picture, error) {
 		params.Format = page.CaptureScreenshotFormatJpeg
 	}
 	got, err := call(ctx, t.session, page.CaptureScreenshot, params)
-	p.Data = got.Data
+	if err != nil {
+		return nil, err
+	}
+	size, _, err := image.DecodeConfig(bytes.NewReader(got.Data)) // annotate registers both formats
+	p.Data, p.Width, p.Height = got.Data, size.Width, size.Height
 	return p, err
 }
 
 // fit cuts the area to the limits, at density pixels of the image to one of the page.
-func (p *Picture) fit(density float64) {
-	width := min(p.Area.Width, math.Floor(MaxPictureSide/density))
-	height := min(p.Area.Height, math.Floor(min(MaxPictureSide, MaxPicturePixels/(width*density))/density))
+func (p *Picture) fit(density, side float64) {
+	width := min(p.Area.Width, math.Floor(side/density))
+	height := min(p.Area.Height, math.Floor(min(side, MaxPicturePixels/(width*density))/density))
 	p.Cut = width < p.Area.Width || height < p.Area.Height
 	p.Area.Width, p.Area.Height = width, height
 }

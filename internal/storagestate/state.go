@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -78,6 +79,27 @@ func (p *partition) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	return json.Unmarshal(data, (*struct{ TopLevelSite string })(p))
+}
+
+// maxFile is the size of the largest file that is read.
+const maxFile = 64 << 20
+
+// ReadFile parses the file at path. Its errors do not repeat the path.
+func ReadFile(path string) (*State, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, errors.Unwrap(err)
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > maxFile:
+		return nil, fmt.Errorf("it is larger than %d MiB, the limit of a state file", maxFile>>20)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	return Parse(data)
 }
 
 // Parse reads a state file, or a bare list of cookies, in UTF-8 or with a byte order mark. Its errors quote no value.
