@@ -92,11 +92,16 @@ func (c *call) endsInEvent(err error) bool {
 }
 
 // observe reports the page as it is now.
-func (c *call) observe(settled, noChanges bool) (e Effect, err error) {
+func (c *call) observe(settled, noChanges bool) (Effect, error) {
+	return c.observeAs(nil, settled, noChanges)
+}
+
+// observeAs is observe for a caller that may have captured the page already.
+func (c *call) observeAs(after *view, settled, noChanges bool) (e Effect, err error) {
 	e = Effect{Settled: settled, moved: !c.batched, Events: []Event{}}
 	c.unsettled = !settled
 	if before := c.state().shown; !noChanges && !c.batched {
-		e.Changes, err = c.changes(before)
+		e.Changes, err = c.changes(before, after)
 		switch {
 		case err == nil:
 			e.moved = before == unseen || before == nil || before.URL() != c.state().shown.URL() || e.Changes.Outline != ""
@@ -126,10 +131,11 @@ func (c *call) events() []Event {
 	return events
 }
 
-func (c *call) changes(before *view) (*Changes, error) {
-	after, err := c.look()
-	if err != nil {
-		return nil, err
+func (c *call) changes(before, after *view) (_ *Changes, err error) {
+	if after == nil {
+		if after, err = c.look(); err != nil {
+			return nil, err
+		}
 	}
 	c.state().shown = after
 	c.noteCapture(after)

@@ -61,6 +61,9 @@ type Details struct {
 	Enabled         *bool  `json:"enabled,omitzero"`
 	InteractableNow *bool  `json:"interactable_now,omitzero"`
 
+	// Delivered is true if the page got input all the same, so that trying again may do something twice.
+	Delivered bool `json:"delivered,omitzero"`
+
 	// Type and Message are those of a dialog.
 	Type    string `json:"type,omitzero"`
 	Message string `json:"message,omitzero"`

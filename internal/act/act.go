@@ -41,6 +41,8 @@ type Actor struct {
 type Outcome struct {
 	// Hit is the target as it was when it got the input.
 	Hit Hit
+	// Delivered is true once the input has arrived, whatever went wrong afterwards.
+	Delivered bool
 	// Settled is false if the page was still busy when the wait for it ended.
 	Settled bool
 	// Seen is true if the latest capture shows the page after the action.
@@ -53,8 +55,6 @@ type Outcome struct {
 type Target struct {
 	Ref     semantic.Ref
 	Locator string
-	// Control refuses a ref of a container.
-	Control bool
 }
 
 // Hit is a target in a view.
@@ -82,9 +82,6 @@ func (a *Actor) find(ctx context.Context, t Target, fresh bool) (Hit, error) {
 	found, err := v.Refs.Find(t.Ref)
 	if err != nil {
 		return Hit{}, err
-	}
-	if t.Control && !t.Ref.IsElement() {
-		return Hit{}, &KindError{Ref: t.Ref}
 	}
 	return Hit{View: v, Node: found.Node, Ref: t.Ref, Healed: found.Outcome == fingerprint.Healed}, nil
 }
@@ -188,6 +185,7 @@ func (a *Actor) aimAnd(ctx context.Context, h Hit, need browser.Need, input func
 		return err
 	}
 	if err = input(aim); err == nil {
+		a.Delivered = true
 		h.View.Refs.Acted(h.Node)
 	}
 	return err

@@ -148,7 +148,7 @@ func (d *dropdown) open(ctx context.Context) error {
 // dismiss closes a list that we opened and that is still there, so that it covers nothing.
 func (d *dropdown) dismiss(ctx context.Context) {
 	if escape, err := browser.ParseChord("Escape"); err == nil && d.opened && d.View.View != nil && len(d.options()) > 0 {
-		_ = d.Run(ctx, func() error { return d.Tab.Press(ctx, escape) }) // the caller has its answer already
+		_ = d.Press(ctx, Target{}, escape) // the caller has its answer already
 	}
 }
 

@@ -25,11 +25,6 @@ func (r *Refusal) Error() string {
 	return r.Obstacle.Error()
 }
 
-// KindError is a container's ref where a control's is needed.
-type KindError struct{ Ref semantic.Ref }
-
-func (e *KindError) Error() string { return fmt.Sprintf("%s is a container, not a control", e.Ref) }
-
 // NoMatchError is a locator with no visible match.
 type NoMatchError struct {
 	Locator string

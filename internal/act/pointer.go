@@ -34,7 +34,13 @@ func (a *Actor) Click(ctx context.Context, t Target, c browser.Click, at *browse
 
 // click notes in c that the page keeps redrawing the target, for the next attempt.
 func (a *Actor) click(ctx context.Context, h Hit, c *browser.Click, need browser.Need) error {
-	err := explain(h, a.aimAnd(ctx, h, need, func(aim *browser.Aim) error { return aim.Click(ctx, *c) }))
+	err := explain(h, a.aimAnd(ctx, h, need, func(aim *browser.Aim) error {
+		err := aim.Click(ctx, *c)
+		if aim.PressOnly {
+			a.note("it got the press, and was gone or covered by the release")
+		}
+		return err
+	}))
 	c.Hurry = changed(err)
 	return err
 }
@@ -60,8 +66,14 @@ func (a *Actor) Hover(ctx context.Context, t Target) error {
 	return a.settle(ctx)
 }
 
-// Press sends a chord to the target.
+// Press sends a chord to the target, or if that is zero to whatever has the focus.
 func (a *Actor) Press(ctx context.Context, t Target, c browser.Chord) error {
+	if t == (Target{}) {
+		if _, err := a.Tab.AwaitDocument(ctx); err != nil {
+			return err
+		}
+		return a.Run(ctx, func() error { return a.Tab.Press(ctx, c) })
+	}
 	if err := a.deliver(ctx, t, browser.Need{Enabled: true, Anywhere: true}, func(aim *browser.Aim) error { return aim.Press(ctx, c) }); err != nil {
 		return err
 	}
@@ -133,7 +145,17 @@ func (a *Actor) Reveal(ctx context.Context, t Target) error {
 }
 
 // Scroll scrolls the target, or the box in or around it. Where no box scrolls, it turns the wheel over the target.
+// A zero target is the page.
 func (a *Actor) Scroll(ctx context.Context, t Target, by browser.Distance) (s browser.Scrolled, err error) {
+	if t == (Target{}) {
+		if _, err = a.Tab.AwaitDocument(ctx); err == nil {
+			err = a.Run(ctx, func() (err error) {
+				s, err = a.Tab.Scroll(ctx, by)
+				return err
+			})
+		}
+		return s, err
+	}
 	err = a.try(ctx, t, func(h Hit) error {
 		a.follow()
 		if h.Node.Tag == "iframe" && len(h.Node.Children) > 0 {

@@ -18,6 +18,8 @@ type Text struct {
 	Append, Submit bool
 	// Secret keeps the text and the field's value out of every message.
 	Secret bool
+	// Conceal, if not nil, is told the text before it goes into a password field.
+	Conceal func(string)
 }
 
 // Typed is the result of typing.
@@ -136,6 +138,9 @@ func typable(n *semantic.Node) error {
 func (ty *typist) begin(field *browser.Field) {
 	ty.begun, ty.before = true, field.Before
 	ty.Typed.Secret = ty.Typed.Secret || field.Secret
+	if field.Secret && ty.Conceal != nil {
+		ty.Conceal(ty.Text.Text)
+	}
 	if line, ends := strings.CutSuffix(ty.Text.Text, "\n"); ends && !field.Multiline {
 		ty.Text.Text, ty.Submit = line, true
 	}

@@ -42,6 +42,9 @@ type Need struct {
 // Aim is a mark that input can reach now. A frame holds one aim at a time.
 type Aim struct {
 	*Element
+	// PressOnly is true after a click whose element withdrew on the press, so that the page may have missed the click.
+	PressOnly bool
+
 	mark  Mark
 	local Point    // in the viewport of its frame
 	toTab affine   // from there to the tab's

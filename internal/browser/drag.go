@@ -54,7 +54,7 @@ func (a *Aim) lift(ctx context.Context) (at Point, data *input.DragData, err err
 	_, err = t.mouse(mouseDown, a.point(), Click{}, 1).wait(ctx)
 	if a.hear(ctx); t.told("pressed") == 0 {
 		_, _ = t.mouse(mouseUp, a.point(), Click{}, 1).wait(ctx) // the guard must be there to swallow it
-		return at, nil, a.judge(ctx, Click{}, false, err)
+		return at, nil, a.judge(ctx, Click{}, err)
 	}
 	const threshold = 12 // the browser's is 4 pixels, and libraries go up to 10
 	at = a.point()

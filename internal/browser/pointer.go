@@ -136,38 +136,32 @@ func (a *Aim) Click(ctx context.Context, c Click) error {
 	if err := a.approach(ctx, c); err != nil {
 		return err
 	}
-	var covered bool
 	var err error
 	for n := int64(1); n <= c.count() && err == nil; n++ {
-		covered, err = a.clickOnce(ctx, c, n)
+		err = a.clickOnce(ctx, c, n)
 	}
 	if int64(a.tab.told("clicked")) < c.count() {
 		a.hear(ctx)
 	}
-	return a.judge(ctx, c, covered, err)
+	return a.judge(ctx, c, err)
 }
 
-// clickOnce reports whether the press made the page cover the mark.
-func (a *Aim) clickOnce(ctx context.Context, c Click, n int64) (covered bool, err error) {
+func (a *Aim) clickOnce(ctx context.Context, c Click, n int64) error {
 	t := a.tab
 	down := t.mouse(mouseDown, a.point(), c, n)
 	if !c.Hurry {
-		var now struct {
-			Point   *Point
-			Covered bool
-		}
+		var moved *Point
 		// A press that opens a dialog or leaves the page is still let go, and judged by its verdict.
-		if _, err := down.wait(ctx); err == nil && t.run(ctx, a.frame, "follow", &now, a.local) == nil && now.Point != nil {
-			a.local = *now.Point
+		if _, err := down.wait(ctx); err == nil && t.run(ctx, a.frame, "follow", &moved, a.local) == nil && moved != nil {
+			a.local = *moved
 			t.mouse(mouseMove, a.point(), c, n)
 		}
-		covered = now.Covered
 	}
-	_, err = t.mouse(mouseUp, a.point(), c, n).wait(ctx)
-	return covered, err
+	_, err := t.mouse(mouseUp, a.point(), c, n).wait(ctx)
+	return err
 }
 
-func (a *Aim) judge(ctx context.Context, c Click, covered bool, sendErr error) error {
+func (a *Aim) judge(ctx context.Context, c Click, sendErr error) error {
 	t := a.tab
 	pressed, clicked := t.told("pressed"), int64(t.told("clicked"))
 	_, dialog := errors.AsType[*Dialog](context.Cause(ctx))
@@ -190,10 +184,10 @@ func (a *Aim) judge(ctx context.Context, c Click, covered bool, sendErr error) e
 	if _, err := t.frameOf(a.mark.Node.Doc); err != nil {
 		return nil // the press alone took the page away
 	}
-	switch heard := a.pressHeard(ctx); {
-	case !heard:
+	if !a.pressHeard(ctx) {
 		return &Obstacle{Kind: Changed}
-	case covered:
+	}
+	if t.run(ctx, a.frame, "withdrawn", &a.PressOnly, a.local) == nil && a.PressOnly {
 		return nil
 	}
 	return &Fault{"got the press, but the page moved or replaced it before the release, so there was no click", lookFirst}

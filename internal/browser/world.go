@@ -70,7 +70,7 @@ func (t *Tab) invoke(ctx context.Context, f *frame, name string, nodes bool, arg
 		return failed, err
 	}
 	params := runtime.CallFunctionOnParams{
-		FunctionDeclaration: "function (name, ...args) { return globalThis[Symbol.for('dpcli')][name](...args) }",
+		FunctionDeclaration: "function (name, ...args) { return globalThis[Symbol.for('dpcli')][name](...args.map(a => Array.isArray(a) ? a[0] : a)) }",
 		ExecutionContextID:  id, AwaitPromise: new(true), ObjectGroup: objectGroup,
 	}
 	if nodes {
@@ -85,7 +85,7 @@ func (t *Tab) invoke(ctx context.Context, f *frame, name string, nodes bool, arg
 			params.Arguments = append(params.Arguments, &runtime.CallArgument{ObjectID: e.object})
 			continue
 		}
-		value, err := json.Marshal(arg)
+		value, err := json.Marshal([]any{arg}) // the protocol library leaves out an empty value
 		if err != nil {
 			return failed, err
 		}

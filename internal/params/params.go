@@ -3,7 +3,7 @@
 //
 // A field's tags are json (its name), help, choices (comma-separated), and cmd, which lists any of: "required",
 // "arg" (may be given without its flag), "words" (a list whose flag takes all the words that follow) and
-// "stdin" (the value - reads standard input).
+// "stdin" (the value - reads standard input). With the tag unless, a field is required if the one named is absent.
 package params
 
 import (
@@ -24,7 +24,8 @@ type Param struct {
 	Choices                     []string
 	Required, Arg, Words, Stdin bool
 
-	index []int
+	index  []int
+	unless string
 }
 
 // Of lists the parameters of a request type, those of embedded structs included.
@@ -36,7 +37,7 @@ func Of(request reflect.Type) []Param {
 			continue
 		}
 		marks := strings.Split(f.Tag.Get("cmd"), ",")
-		p := Param{Name: name, Help: f.Tag.Get("help"), Type: f.Type, index: f.Index,
+		p := Param{Name: name, Help: f.Tag.Get("help"), Type: f.Type, index: f.Index, unless: f.Tag.Get("unless"),
 			Required: slices.Contains(marks, "required"), Arg: slices.Contains(marks, "arg"),
 			Words: slices.Contains(marks, "words"), Stdin: slices.Contains(marks, "stdin")}
 		if p.Type.Kind() == reflect.Pointer {
@@ -82,7 +83,7 @@ func Decode(args map[string]json.RawMessage, request any) error {
 		}
 	}
 	for _, p := range list {
-		if p.Required && !seen[p.Name] {
+		if (p.Required || p.unless != "" && !seen[p.unless]) && !seen[p.Name] {
 			return fmt.Errorf("%s is missing", p.Name)
 		}
 	}

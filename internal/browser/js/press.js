@@ -127,22 +127,30 @@ api.arm = (here, count, holding) => {
   listenToPointer();
   const mark = here ? aimed : null;
   press = {mark, count, holding, clicks: 0, swallowing: false, downs: [], pressed: null, context: '', depth: 0};
-  if (!mark || count < 2) return;
+  if (!mark || !count) return;
   press.depth = Math.max(0, [...lineage(mark.el)].findIndex(above => mark.witnesses.every(w => above.contains(w.parent))));
   press.context = textAround(mark.el, press.depth);
 };
 
 /**
  * @param {Point} point where the button went down
- * @returns {{point: Point|null, covered: boolean}} where to let go, since a press can shift the page, as a hint on leaving a field does
+ * @returns {Point|null} where to let go, since a press can shift the page, as a hint on leaving a field does
  */
 api.follow = point => {
   const mark = press?.mark;
-  if (!mark?.el.isConnected || press.swallowing || receiver(mark, elementAt(mark.el, point)) === mark.taker) return {point: null, covered: false};
-  const {points: [moved = null], cover} = survey(mark);
-  // What a press opens over its own control, as a dropdown does, is the page's answer to it.
-  const covered = !moved && cover !== null && !drawnIn(cover, mark.el);
-  return {point: moved, covered};
+  if (!mark?.el.isConnected || press.swallowing || receiver(mark, elementAt(mark.el, point)) === mark.taker) return null;
+  return survey(mark).points[0] ?? null;
+};
+
+/**
+ * @param {Point} point where the button went up
+ * @returns {boolean} whether the mark has left or been covered, as the options of a list and its button do on a press.
+ * One that is still there, or has been drawn again, has missed its click.
+ */
+api.withdrawn = point => {
+  const {mark, context, depth} = press;
+  if (mark.el.isConnected) return witnessed(mark) && (stateObstacle(mark) !== null || !survey(mark).taker);
+  return ![...lineage(elementAt(document.documentElement, point))].some(el => textAround(el, depth) === context || textAround(el, 0) === textAround(mark.el, 0));
 };
 
 api.disarm = () => {

@@ -1,0 +1,229 @@
+package dpcli_test
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	gocmp "github.com/google/go-cmp/cmp"
+
+	"github.com/dpcli/dpcli"
+	"github.com/dpcli/dpcli/internal/browsertest"
+	"github.com/dpcli/dpcli/semantic"
+)
+
+const casesDir = "testdata/cases"
+
+// caseStep is one step of a case; testdata/cases/README.md has the format.
+type caseStep struct {
+	Do                           string
+	Target, To                   caseTarget
+	Text                         *string
+	Value, File, Key, Answer, JS string
+	Name, Expect, Says           string
+	Code                         dpcli.Code
+	MS                           int
+	Equals                       json.RawMessage
+	EqualsIfRefused              json.RawMessage `json:"equals_if_refused"`
+}
+
+type caseTarget struct {
+	Name, Role string
+	Nth        int
+	From       *int
+}
+
+// TestCases plays pages on which a driver can say "ok" and do the wrong thing. Each ends by checking the page's own state.
+func TestCases(t *testing.T) {
+	files, err := filepath.Glob(filepath.Join(casesDir, "*.json"))
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no cases (%v)", err)
+	}
+	site := browsertest.Files(t, casesDir, false)
+	queue := make(chan string, len(files))
+	for _, file := range files {
+		queue <- file
+	}
+	close(queue)
+	// Most of the time goes to waiting for what must be refused, so there are more players than cores.
+	var players sync.WaitGroup
+	for range 4 {
+		s := newSession(t, dpcli.Options{})
+		players.Go(func() {
+			for file := range queue {
+				name := strings.TrimSuffix(filepath.Base(file), ".json")
+				t.Run(name, func(t *testing.T) { (&player{T: t, s: s}).play(file, site+name+".html") })
+			}
+		})
+	}
+	players.Wait()
+}
+
+type player struct {
+	*testing.T
+	s         *dpcli.Session
+	snapshots [][]dpcli.Node
+	refused   bool
+}
+
+func (p *player) play(file, url string) {
+	var c struct{ Steps []caseStep }
+	data, err := os.ReadFile(file)
+	if err == nil {
+		err = json.Unmarshal(data, &c)
+	}
+	if err != nil {
+		p.Fatal(err)
+	}
+	do(p, p.s, "tab.new")
+	old := p.tabs()
+	for _, id := range old[:len(old)-1] {
+		do(p, p.s, "tab.close", "tab_id", id)
+	}
+	do(p, p.s, "open", "url", url)
+	for i, step := range c.Steps {
+		p.Logf("step %d: %s", i+1, step.Do)
+		p.step(step)
+	}
+}
+
+func (p *player) tabs() (ids []string) {
+	var list struct {
+		Tabs []struct {
+			ID string `json:"tab_id"`
+		}
+	}
+	if err := json.Unmarshal(do(p, p.s, "tab.list").Data, &list); err != nil {
+		p.Fatal(err)
+	}
+	for _, tab := range list.Tabs {
+		ids = append(ids, tab.ID)
+	}
+	return ids
+}
+
+func (p *player) step(s caseStep) {
+	switch s.Do {
+	case "snapshot":
+		var full struct{ Nodes []dpcli.Node }
+		if err := json.Unmarshal(do(p, p.s, "snapshot", "mode", "full").Data, &full); err != nil {
+			p.Fatal(err)
+		}
+		p.snapshots = append(p.snapshots, full.Nodes)
+	case "eval":
+		p.eval(s)
+	case "press":
+		wantText(p, do(p, p.s, "press", "key", s.Key).Text, s.Says)
+	case "reload":
+		do(p, p.s, "reload")
+	case "dialog":
+		args := []any{}
+		if s.Text != nil {
+			args = []any{"text", s.Text}
+		}
+		wantText(p, do(p, p.s, "dialog."+s.Answer, args...).Text, s.Says)
+	case "tab":
+		p.lastTab()
+	case "sleep":
+		time.Sleep(time.Duration(s.MS) * time.Millisecond)
+	case "sees", "sees_not":
+		seen := slices.ContainsFunc(p.snapshots[len(p.snapshots)-1], func(n dpcli.Node) bool { return strings.Contains(n.Name+" "+n.Text, s.Name) })
+		if seen != (s.Do == "sees") {
+			p.Fatalf("%q is in the snapshot: %v", s.Name, seen)
+		}
+	default:
+		p.act(s)
+	}
+}
+
+// soon gives the page's own messages and timers a moment to land.
+func soon(holds func() bool) bool {
+	for deadline := time.Now().Add(2 * time.Second); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		if holds() {
+			return true
+		}
+	}
+	return holds()
+}
+
+func (p *player) lastTab() {
+	var ids []string
+	if !soon(func() bool { ids = p.tabs(); return len(ids) > 1 }) {
+		p.Fatal("no second tab is listed")
+	}
+	do(p, p.s, "tab.select", "tab_id", ids[len(ids)-1])
+}
+
+func (p *player) eval(s caseStep) {
+	if s.Equals == nil {
+		value(p, p.s, s.JS)
+		return
+	}
+	decode := func(data []byte) (v any) {
+		if err := json.Unmarshal(data, &v); err != nil {
+			p.Fatal(err)
+		}
+		return v
+	}
+	want, diff := decode(s.Equals), ""
+	if p.refused && s.EqualsIfRefused != nil {
+		want = decode(s.EqualsIfRefused)
+	}
+	if !soon(func() bool { diff = gocmp.Diff(want, decode([]byte(value(p, p.s, s.JS)))); return diff == "" }) {
+		p.Fatalf("%s (-want +got):\n%s", s.JS, diff)
+	}
+}
+
+func (p *player) act(s caseStep) {
+	action, args := s.Do, []any{"ref", p.find(s.Target)}
+	switch action {
+	case "dblclick":
+		action, args = "click", append(args, "double", true)
+	case "type":
+		args = append(args, "text", s.Text)
+	case "select":
+		args = append(args, "value", s.Value)
+	case "upload":
+		args = append(args, "file", filepath.Join(casesDir, s.File))
+	case "drag":
+		args = append(args, "to", p.find(s.To))
+	}
+	env := try(p, p.s, action, args...)
+	p.Log(env.Text)
+	orderly := []dpcli.Code{dpcli.ErrNotInteractable, dpcli.ErrRefStale, dpcli.ErrElementNotFound, dpcli.ErrInvalidInput, dpcli.ErrDialogOpen}
+	switch p.refused = !env.OK; {
+	case env.OK && s.Expect == "refused":
+		p.Fatal("said ok, want a refusal")
+	case env.OK:
+	case cmp.Or(s.Expect, "ok") == "ok", !slices.Contains(orderly, env.Error.Code), env.Error.Code != cmp.Or(s.Code, env.Error.Code):
+		p.Fatalf("refused with %s, want %s", env.Error.Code, cmp.Or(string(s.Code), s.Expect, "ok"))
+	}
+	wantText(p, env.Text, s.Says)
+}
+
+// find matches by name, then by text. Controls go before containers.
+func (p *player) find(t caseTarget) dpcli.Ref {
+	from := len(p.snapshots) - 1
+	if t.From != nil {
+		from = *t.From
+	}
+	for _, fits := range []func(dpcli.Node) bool{
+		func(n dpcli.Node) bool { return n.Name == t.Name && n.Ref.IsElement() },
+		func(n dpcli.Node) bool { return n.Name == t.Name },
+		func(n dpcli.Node) bool { return semantic.Squash(n.Text) == t.Name && n.Ref.IsElement() },
+		func(n dpcli.Node) bool { return semantic.Squash(n.Text) == t.Name },
+	} {
+		found := slices.DeleteFunc(slices.Clone(p.snapshots[from]), func(n dpcli.Node) bool { return n.Role != cmp.Or(t.Role, n.Role) || !fits(n) })
+		if t.Nth < len(found) {
+			return found[t.Nth].Ref
+		}
+	}
+	p.Fatalf("%q is missing from the snapshot", t.Name)
+	return ""
+}
