@@ -28,7 +28,7 @@ func (f *flattener) control(n *semantic.Node) {
 // openControl writes a control that is too large for its brackets, such as a card, and then what it holds.
 func (f *flattener) openControl(n *semantic.Node, label string) {
 	outer := f.title
-	if n.NameFrom == semantic.NameContent {
+	if n.NameFrom == semantic.NameContent && !n.States.Expanded {
 		label = ""
 	}
 	if title := f.titleOf(n); title != nil {
@@ -55,7 +55,7 @@ func longer(a, b string) string {
 
 // titleOf returns the first block of text in a control, if it can stand as its name.
 func (f *flattener) titleOf(n *semantic.Node) *semantic.Node {
-	if n.IsField() || n.Role == "row" {
+	if n.IsField() && n.Role != "combobox" || n.Role == "row" {
 		return nil
 	}
 	for i := n.Order + 1; i < n.End; i++ {
@@ -81,6 +81,9 @@ func (f *flattener) titleOf(n *semantic.Node) *semantic.Node {
 // false if the control holds more than that: other controls, a long text or a long value.
 func Label(t *semantic.Tree, n *semantic.Node) (label string, whole bool) {
 	name := semantic.Clip(n.Name, maxLabel)
+	if name == "" && n.Role == "combobox" && n.Tag != "input" && n.Tag != "select" {
+		name = semantic.Clip(n.Value, maxLabel)
+	}
 	switch {
 	case holdsControl(t, n):
 		return name, false
@@ -134,14 +137,23 @@ func holdsControl(t *semantic.Tree, n *semantic.Node) bool {
 	return false
 }
 
+// minEcho is the length in bytes up to which a name is cheap to repeat. An avatar's is short, and may mean something
+// else than the same name beside it.
+const minEcho = 16
+
 // dropEchoes blanks the description of a picture when a text near it says the same, as the title under a cover does.
-// It also blanks the text that an unlabelled field took for its name.
+// It also blanks the text that an unlabelled field took for its name, and cuts the title of a row from its checkbox.
 func dropEchoes(p *Page) {
 	for i := range p.Lines {
 		for j := range p.Lines[i].Spans {
 			s := &p.Lines[i].Spans[j]
 			if s.Text != "" && isPicture(s) && echoed(p, i, s) {
 				s.Text = ""
+			}
+			if s.Kind == Control && s.Node.NameFrom == semantic.NameAttr && s.Node.IsToggle() && j+1 < len(p.Lines[i].Spans) {
+				if title := strings.TrimSpace(p.Lines[i].Spans[j+1].Text); len(title) > minEcho && len(title) < len(s.Text) {
+					s.Text = strings.Replace(strings.Replace(s.Text, `"`+title+`"`, title, 1), title, "…", 1)
+				}
 			}
 			if s.Kind == Control && s.Node.NameFrom == semantic.NameGuess {
 				dropCaption(p.Lines[i].Spans[max(j-1, 0):min(j+2, len(p.Lines[i].Spans))], s.Text)
@@ -160,7 +172,7 @@ func dropCaption(beside []Span, name string) {
 }
 
 func isPicture(s *Span) bool {
-	return s.Kind == Image || s.Kind == Control && s.Node.Role == "link" && !s.Open && !s.Node.HasOwnText() && ShowsImage(s.Node) && s.Node.VisibleText(1) == ""
+	return s.Kind == Image || s.Kind == Control && len(s.Text) > minEcho && s.Node.Role == "link" && !s.Open && !s.Node.HasOwnText() && ShowsImage(s.Node) && s.Node.VisibleText(1) == ""
 }
 
 // ShowsImage reports whether there is an img element in n.

@@ -22,7 +22,7 @@ type flattener struct {
 }
 
 // Flatten turns root (nil is the page) into lines. Elements more than depth levels below it are cut off, unless depth
-// is negative. Its time is linear in the size of the tree.
+// is negative. It gives each control a ref. Its time is linear in the size of the tree.
 func Flatten(t *semantic.Tree, groups []*group.Group, root *semantic.Node, depth int) *Page {
 	if root == nil {
 		root = t.Root()
@@ -35,6 +35,11 @@ func Flatten(t *semantic.Tree, groups []*group.Group, root *semantic.Node, depth
 	f.page = &Page{Top: &Section{Node: root}, Lines: make([]Line, 0, size/6+1)}
 	f.section, f.block, f.spans = f.page.Top, root, make([]Span, 0, size/3+1)
 	f.survey(groups)
+	for _, n := range t.Subtree(root) {
+		if n.Control && n.Visibility.Visible {
+			t.Ref(n)
+		}
+	}
 	f.node(root)
 	if root.Tag == "select" && !root.HasAttr("multiple") {
 		f.options(root)

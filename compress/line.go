@@ -56,7 +56,7 @@ func (l *liner) text(n *semantic.Node) {
 	switch {
 	case n.Generated && !readable(n.Text) && strings.TrimSpace(n.Text) != "*":
 		l.part(maybeSpace)
-	case n.Style.Pre && l.kind == Plain:
+	case n.Style.Pre && l.kind == Plain && (l.block.Style.Pre || strings.Contains(n.Text, "\n")):
 		l.preformatted(n, n.Text)
 	default:
 		l.write(n, kind, n.Text)
@@ -117,12 +117,26 @@ func (l *liner) letter(n *semantic.Node, kind SpanKind, r rune) {
 
 // add adds a span that is not text.
 func (l *liner) add(s Span) {
+	follows := len(l.run) == 0 && !l.empty() && Follows(l.spans[len(l.spans)-1], s)
 	l.arrive(s.Node, false)
+	if follows {
+		l.spans = append(l.spans, s)
+		return
+	}
 	if l.size+len(l.run) >= maxLine {
 		l.wrap(s.Node)
 	}
 	l.endRun()
 	l.spans, l.size = append(l.spans, s), l.size+len(s.Text)+controlSize
+}
+
+// Follows reports whether two spans are controls with nothing to tell them apart and with refs in sequence, as the cells
+// of a chart are. Any number of those can be written as one range.
+func Follows(a, b Span) bool {
+	blank := func(s Span) bool {
+		return s.Kind == Control && s.Text == "" && !s.Open && s.Node.Role == "generic" && s.Node.States == semantic.States{Inert: s.Node.States.Inert}
+	}
+	return blank(b) && blank(a) && a.Node.Tag == b.Node.Tag && b.Node.Ref.Number() == a.Node.Ref.Number()+1
 }
 
 // arrive parts n from what came before it, by a space or by starting a line.
@@ -136,7 +150,7 @@ func (l *liner) arrive(n *semantic.Node, isText bool) {
 	case l.empty():
 		l.line = Line{Kind: l.kind, Node: l.block, Section: l.section}
 	case !afterText && (!isText || l.spans[len(l.spans)-1].Kind == Cell):
-	case apart >= newBlock && afterText && isText && l.kind != Heading && !endsInMark(l.run):
+	case apart >= newBlock && afterText && isText && l.kind != Heading && !endsInMark(l.run) && !oneSentence(l.last, n):
 		l.endRun()
 		l.spans = append(l.spans, Span{Kind: Gap, Node: n})
 	case apart >= space || spaced(l.last, n, apart):
@@ -147,6 +161,12 @@ func (l *liner) arrive(n *semantic.Node, isText bool) {
 	}
 	l.apart, l.last, l.line.last = touching, n, max(l.line.last, n.Order)
 	l.line.InViewport = l.line.InViewport || n.Visibility.InViewport
+}
+
+// oneSentence reports whether one of two texts on a row lies loose in the box that holds the other, as words in a flex
+// container do.
+func oneSentence(a, b *semantic.Node) bool {
+	return (a.Parent.Contains(b) || b.Parent.Contains(a)) && sameRow(a, b)
 }
 
 func endsInMark(text []byte) bool {
@@ -165,7 +185,7 @@ func sameRow(a, b *semantic.Node) bool {
 // spaced reports whether a margin stands in for a space between two nodes.
 func spaced(a, b *semantic.Node, apart distance) bool {
 	p, q := a.Bounds, b.Bounds
-	if a == b {
+	if a == b || b.Text != "" && strings.IndexByte(".,;:)", b.Text[0]) >= 0 || strings.HasSuffix(a.Text, "(") {
 		return false
 	}
 	if q.Y >= p.Y+p.Height-2 {

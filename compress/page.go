@@ -103,5 +103,5 @@ func (s *Section) IsChrome() bool {
 	case "banner", "navigation", "contentinfo", "complementary", "menubar":
 		return true
 	}
-	return false
+	return s.Node.Tag == "footer"
 }

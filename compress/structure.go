@@ -125,7 +125,13 @@ func (f *flattener) markList(g *group.Group) {
 // isProse reports whether the items are the paragraphs of a text, or words in one, which are no records to a reader.
 func isProse(g *group.Group) bool {
 	first := g.Items[0].Nodes[0]
-	return len(g.Items[0].Nodes) == 1 && (first.Tag == "p" || first.Style.Display == "inline" && first.Bounds.Height < 2*float64(first.Style.FontSize))
+	if first.Style.Display != "inline" {
+		return len(g.Items[0].Nodes) == 1 && first.Tag == "p"
+	}
+	return slices.ContainsFunc(g.Items, func(it group.Item) bool {
+		n := it.Nodes[0]
+		return n.Bounds.X != first.Bounds.X && n.Bounds.Height < 2*float64(n.Style.FontSize)
+	})
 }
 
 // isRegion reports whether n gets a header line and a ref.
@@ -145,7 +151,15 @@ func (f *flattener) isRegion(n *semantic.Node) bool {
 	case "dialog", "alertdialog", "alert", "iframe", "menu", "listbox", "tree", "tablist", "tooltip":
 		return true
 	case "group", "radiogroup":
-		return n.NameFrom == semantic.NameAttr && m&inSmallRecord == 0
+		return n.Tag == "footer" || n.NameFrom == semantic.NameAttr && m&inSmallRecord == 0 && f.holdsInput(n)
+	case "form": // one that only wraps a button, or fills a search region, tells a reader nothing
+		return m&inSmallRecord == 0 && f.holdsInput(n) && n.Parent.Role != "search"
 	}
 	return n.IsLandmark() && m&inSmallRecord == 0
+}
+
+func (f *flattener) holdsInput(n *semantic.Node) bool {
+	return slices.ContainsFunc(f.tree.Subtree(n), func(d *semantic.Node) bool {
+		return d.Control && d.Visibility.Visible && (d.IsField() || d.IsToggle() || d.Tag == "input")
+	})
 }

@@ -222,7 +222,7 @@ func lostStates(was, is *semantic.Node) string {
 	}{
 		{was.Value != "" && is.Value == "", " empty"}, {a.Checked && !b.Checked, " unchecked"}, {a.Selected && !b.Selected, " unselected"},
 		{a.Current && !b.Current, " not current"}, {a.Pressed && !b.Pressed, " not pressed"}, {a.Disabled && !b.Disabled, " enabled"},
-		{a.Expanded && !b.Expanded && (!b.Collapsed || is.Role == "combobox"), " collapsed"}, {a.Invalid && !b.Invalid, " valid"},
+		{a.Expanded && !b.Expanded && (!b.Collapsed || is.Role == "combobox" || is.Role == "menu"), " collapsed"}, {a.Invalid && !b.Invalid, " valid"},
 	} {
 		if state.lost && was.Ref == is.Ref {
 			words += state.word

@@ -88,16 +88,7 @@ func (p *pen) lines(lines []compress.Line) {
 		special = "|"
 	}
 	for i := range lines {
-		for _, s := range lines[i].Spans {
-			if s.Kind == compress.Text {
-				p.text = append(p.text, s.Text...)
-				continue
-			}
-			if s.Kind != compress.Image || s.Text != "" {
-				p.flush(special)
-				p.span(s)
-			}
-		}
+		p.spans(lines[i].Spans, special)
 	}
 	p.flush(special)
 	for len(p.out) > start && p.out[len(p.out)-1] == ' ' {
@@ -105,6 +96,33 @@ func (p *pen) lines(lines []compress.Line) {
 	}
 	if first.Kind != compress.Heading && looksLikeOurLine(p.out[start:]) {
 		p.out = slices.Insert(p.out, start, '\\')
+	}
+}
+
+func (p *pen) spans(spans []compress.Span, special string) {
+	const minRange = 5
+	for i := 0; i < len(spans); i++ {
+		s, end := spans[i], i
+		if s.Kind == compress.Text {
+			p.text = append(p.text, s.Text...)
+			continue
+		}
+		if s.Kind == compress.Image && s.Text == "" {
+			continue
+		}
+		for end+1 < len(spans) && compress.Follows(spans[end], spans[end+1]) {
+			end++
+		}
+		if p.flush(special); end-i+1 < minRange {
+			p.span(s)
+			continue
+		}
+		p.put("[")
+		p.ref(s.Node)
+		p.put(" to ")
+		p.ref(spans[end].Node)
+		p.put(" ", kindWord(s.Node), "]")
+		i = end
 	}
 }
 
@@ -263,13 +281,13 @@ func isPlainName(name string) bool {
 		}
 	}
 	word, _, _ := strings.Cut(name, " ")
-	return name != "" && depth == 0 && !controlKinds[word]
+	return name != "" && depth == 0 && !controlKinds[word] && !strings.HasPrefix(name, "to e")
 }
 
 var controlKinds = func() map[string]bool {
 	kinds := map[string]bool{}
 	for kind := range strings.FieldsSeq(`link img button checkbox combobox menuitem menuitemcheckbox menuitemradio option radio
-		searchbox slider spinbutton switch tab textbox treeitem listbox row gridcell video audio password file date time
+		searchbox slider spinbutton switch tab textbox treeitem listbox menu row gridcell video audio password file date time
 		datetime-local month week color select canvas textarea draggable clickable`) {
 		kinds[kind] = true
 	}
@@ -286,7 +304,7 @@ func (p *pen) states(n *semantic.Node) {
 		word        string
 	}{
 		{s.Checked, s.Guessed, "checked"}, {s.Mixed, false, "mixed"}, {s.Selected, s.Guessed, "selected"}, {s.Current, s.Guessed, "current"},
-		{s.Pressed, false, "pressed"}, {s.Expanded, false, "expanded"}, {s.Collapsed && n.Role != "combobox", false, "collapsed"},
+		{s.Pressed, false, "pressed"}, {s.Expanded, false, "expanded"}, {s.Collapsed && n.Role != "combobox" && n.Role != "menu", false, "collapsed"},
 		{s.Disabled, false, "disabled"}, {s.ReadOnly, false, "readonly"}, {s.Required, false, "required"}, {s.Invalid, false, "invalid"},
 		{s.Focused && !p.noFocus, false, "focused"},
 	} {
@@ -337,7 +355,7 @@ func (p *pen) header(s *compress.Section) {
 	p.put("[")
 	p.ref(n)
 	p.put(" ", kind)
-	if n.NameFrom == semantic.NameAttr || n.IsDialog() {
+	if n.NameFrom == semantic.NameAttr && n.Role != "main" || n.IsDialog() {
 		p.quoted(semantic.Clip(n.Name, 80))
 	}
 	if s.Group != nil {

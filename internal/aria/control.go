@@ -46,12 +46,28 @@ func declaredControl(it *item) bool {
 			return true
 		}
 	}
-	return controlRoles[it.Role]
+	return controlRoles[it.Role] || opensPopup(it)
+}
+
+// opensPopup reports whether it is a dropdown's button that has the role of the menu which it holds, or none.
+func opensPopup(it *item) bool {
+	index := it.Attr("tabindex")
+	return (it.Role == "menu" || it.Role == "generic") && index != "" && index[0] != '-' && it.HasAttr("aria-expanded")
+}
+
+// isPopupOf reports whether k is the list that a control opens.
+func isPopupOf(k, control *item) bool {
+	id := k.Attr("id")
+	return k.Role == "listbox" || k.Role == "menu" || id != "" && id == control.Attr("aria-controls")
 }
 
 // sealed reports whether everything inside a control is part of that control.
 func sealed(it *item) bool {
-	return it.Role != "combobox" && it.Role != "treeitem" && it.Role != "generic" && it.Role != "listitem" && it.Role != "row" && it.Role != "tab"
+	switch it.Role {
+	case "combobox", "menu", "treeitem", "generic", "listitem", "row", "tab":
+		return false
+	}
+	return true
 }
 
 // behaves makes it a control if a listener, a cursor or an attribute shows that it reacts.
@@ -64,7 +80,7 @@ func (b *builder) behaves(it *item, controls int) {
 		return
 	}
 	pointer := it.pointer && !b.boxedAbove(it).pointer
-	if !pointer && !it.listens && !focusable(it, controls) || it.IsLandmark() || it.IsDialog() {
+	if !pointer && !it.listens && !focusable(it, controls) || it.IsLandmark() || it.IsDialog() || fillsControl(it) {
 		return
 	}
 	if rows := delegatedRows(it); rows != nil && it.Role != "row" {
@@ -80,6 +96,20 @@ func (b *builder) behaves(it *item, controls int) {
 	case pointer || b.oneOfMany(it):
 		it.Control = b.hasTextOutsideControls(it) && b.modest(it)
 	}
+}
+
+// fillsControl reports whether it covers most of a control around it, so that the two are one target.
+func fillsControl(it *item) bool {
+	const reach = 3
+	for a := range it.Ancestors() {
+		if a.Control {
+			return it.Bounds.Width*it.Bounds.Height >= 0.8*a.Bounds.Width*a.Bounds.Height && !it.Style.Floating && len(a.VisibleText(64)) == len(it.VisibleText(64))
+		}
+		if it.Depth-a.Depth == reach {
+			break
+		}
+	}
+	return false
 }
 
 func (b *builder) boxedAbove(it *item) *item {

@@ -279,9 +279,11 @@ func (w *walk) apart(k *item) bool {
 	case "menu", "listbox", "tree", "dialog", "navigation", "iframe":
 		return true
 	case "group", "list":
-		return w.root.Role == "treeitem"
+		if w.root.Role == "treeitem" {
+			return true
+		}
 	}
-	return false
+	return isPopupOf(k, w.root)
 }
 
 func (w *walk) element(it *item) {

@@ -150,7 +150,7 @@ func fieldValue(it *item) string {
 	}
 	var parts []string // a combobox shows its value beside the list that it may hold
 	for _, k := range it.kids {
-		if k.Role != "listbox" && k.Role != "menu" {
+		if !isPopupOf(k, it) {
 			parts = append(parts, k.VisibleText(maxName))
 		}
 	}
