@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dpcli/dpcli/internal/search"
 	"github.com/dpcli/dpcli/project"
@@ -82,7 +83,7 @@ func (c *call) find(req *FindRequest) (*FindResult, error) {
 		found = found[:min(req.Limit, len(found))]
 	}
 	if res.Count = len(found); c.wantsText() {
-		res.list(v.Tree, found, req.Offset)
+		res.list(v.Tree, found, req)
 	}
 	if c.wantsData() {
 		res.Nodes = describeNodes(v.Tree, found, refsFor(v.Tree, found))
@@ -90,13 +91,14 @@ func (c *call) find(req *FindRequest) (*FindResult, error) {
 	return res, nil
 }
 
-func (r *FindResult) list(t *semantic.Tree, found []*semantic.Node, offset int) {
+func (r *FindResult) list(t *semantic.Tree, found []*semantic.Node, req *FindRequest) {
 	r.say("%d found", r.Total)
-	spent := 0
+	spent, offset := 0, req.Offset
 	for _, n := range found {
-		t.Ref(n)
 		line := project.Line(t, n)
-		if around := surroundings(n); around != "" {
+		if passage := passage(n, req.Text, line); passage != "" {
+			line += " | at: " + quote(passage)
+		} else if around := surroundings(n); around != "" {
 			line += " | in: " + quote(around)
 		}
 		if spent += project.Tokens(line); spent > textBudget && n != found[0] {
@@ -126,4 +128,25 @@ func surroundings(n *semantic.Node) string {
 		}
 	}
 	return ""
+}
+
+// passage returns the words around a match that lies too deep in a long text for its line to show it.
+func passage(n *semantic.Node, query, line string) string {
+	const before, after, searched = 80, 120, 1 << 16
+	if query = strings.ToLower(semantic.Squash(query)); query == "" || strings.Contains(strings.ToLower(line), query) {
+		return ""
+	}
+	text := n.VisibleText(searched)
+	lower := strings.ToLower(text) // it has as many characters, but maybe not as many bytes
+	i := strings.Index(lower, query)
+	if i < 0 {
+		return ""
+	}
+	letters, at := []rune(text), utf8.RuneCountInString(lower[:i])
+	start := max(at-before, 0)
+	shown := semantic.Clip(string(letters[start:]), at-start+utf8.RuneCountInString(query)+after)
+	if start > 0 {
+		return "…" + shown
+	}
+	return shown
 }

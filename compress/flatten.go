@@ -74,6 +74,9 @@ func (f *flattener) element(n *semantic.Node) {
 	}
 	f.muted = muted || n == f.title || f.namesControl(n)
 	f.part(border)
+	if n.Marker != "" && !f.inCell && !f.muted && border == newBlock {
+		f.number(n)
+	}
 	switch {
 	case n.Depth == f.maxDepth && !n.Control && holdsElements(n):
 		f.add(Span{Kind: Cut, Node: n})
@@ -83,7 +86,7 @@ func (f *flattener) element(n *semantic.Node) {
 		f.content(n)
 	}
 	f.part(border)
-	f.block, f.muted = block, muted
+	f.block, f.muted, f.numbered = block, muted, f.numbered && n.Marker == ""
 }
 
 // border returns how far n stands from what is before and after it.
@@ -137,7 +140,7 @@ func (f *flattener) lineOf(kind LineKind, n *semantic.Node, content func(*semant
 		content(n)
 		return
 	}
-	if !f.onlyOpenControl(n) {
+	if !f.onlyOpenControl(n) && !f.numbered {
 		f.endLine()
 	}
 	f.kind, f.owner = kind, n

@@ -42,6 +42,13 @@ type liner struct {
 	head  Span   // the kind and first node of run
 	apart distance
 	last  *semantic.Node // the last node that was written
+	// numbered is true while the line holds only the number of a list item, whose first block is to follow it.
+	numbered bool
+}
+
+func (l *liner) number(item *semantic.Node) {
+	l.write(item, Text, item.Marker)
+	l.numbered = true
 }
 
 func (l *liner) part(d distance) { l.apart = max(l.apart, d) }
@@ -142,6 +149,9 @@ func Follows(a, b Span) bool {
 // arrive parts n from what came before it, by a space or by starting a line.
 func (l *liner) arrive(n *semantic.Node, isText bool) {
 	apart := l.apart
+	if l.numbered {
+		apart, l.numbered = space, false
+	}
 	if !l.empty() && l.kind == Plain && (apart == newLine || apart == newBlock && !sameRow(l.last, n)) {
 		l.endLine()
 	}
@@ -211,6 +221,7 @@ func (l *liner) wrap(n *semantic.Node) {
 
 func (l *liner) endLine() {
 	l.endRun()
+	l.numbered = false
 	spans := l.spans[l.start:len(l.spans):len(l.spans)]
 	if l.line.Continues && len(spans) > 0 || says(spans) {
 		if l.line.Spans = spans; l.owner != nil {

@@ -100,7 +100,9 @@ func (f *flattener) isOneControl(n *semantic.Node) bool {
 			i = d.End - 1
 		case d.Control:
 			controls, i = controls+1, d.End-1
-		case readable(d.Text):
+		case d.LabelFor != nil && n.Contains(d.LabelFor) && !d.Contains(d.LabelFor):
+			i = d.End - 1
+		case readable(d.Text) && d.Parent.LabelFor == nil:
 			return false
 		}
 	}

@@ -116,7 +116,7 @@ func (d *differ) arrivals() {
 		switch state {
 		case lineAlone:
 			end := now.endOfEntry(i)
-			d.changes = append(d.changes, change{list: &d.result.Added, urgency: urgency, write: func() string { return now.entry(start, end) }})
+			d.changes = append(d.changes, change{list: &d.result.Added, urgency: urgency, write: func() string { return now.entry(start, end) + now.context(start) }})
 			i = end - 1
 		case lineMoved:
 			end := now.endOfEntry(i)
@@ -197,6 +197,9 @@ func (d *differ) edit(i int) string {
 		return d.rewritten(j, i)
 	}
 	for _, k := range changed {
+		if !is[k].Open {
+			is[k].Text, _ = compress.Label(now.writer.tree, is[k].Node) // the text beside it is not shown here
+		}
 		now.writer.control(is[k], lostStates(was[k].Node, is[k].Node))
 	}
 	return now.writer.take()
@@ -209,7 +212,7 @@ func (d *differ) rewritten(j, i int) string {
 	if len(was) <= short && d.old.Lines[j].Kind != compress.Header && !strings.Contains(was, "[") {
 		text += " [was " + Quote(was) + "]"
 	}
-	return text
+	return text + d.now.context(i)
 }
 
 // lostStates names what the outline shows by saying nothing, such as a box that is no longer checked.

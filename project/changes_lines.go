@@ -1,6 +1,7 @@
 package project
 
 import (
+	"slices"
 	"sort"
 
 	"github.com/dpcli/dpcli/compress"
@@ -76,6 +77,12 @@ func pairLines(old, now *diffSide) {
 		line := &s.Lines[i]
 		return lineIdentity{text: line.Node.Doc.Frame, id: line.Node.ID, header: line.Kind == compress.Header}
 	})
+	// A line that lost all its controls is no mere edit: the reader must learn that their refs are gone.
+	for i, state := range now.state {
+		if j := int(now.partner[i]); state == lineEdited && !sharesControl(&old.Lines[j], &now.Lines[i]) {
+			pairUp(old, now, j, i, lineAlone)
+		}
+	}
 	// A list's header comes and goes with the number of its records, while its element stays.
 	for _, s := range []*diffSide{old, now} {
 		for i := range s.Lines {
@@ -84,6 +91,20 @@ func pairLines(old, now *diffSide) {
 			}
 		}
 	}
+}
+
+// sharesControl reports whether a has no controls, or b has one of them.
+func sharesControl(a, b *compress.Line) bool {
+	had := false
+	for _, s := range a.Spans {
+		if s.Kind != compress.Control {
+			continue
+		}
+		if had = true; slices.ContainsFunc(b.Spans, func(t compress.Span) bool { return t.Node.Ref == s.Node.Ref }) {
+			return true
+		}
+	}
+	return !had
 }
 
 func pairUp(old, now *diffSide, j, i int, state lineState) {
@@ -198,6 +219,27 @@ func (s *diffSide) entry(start, end int) string {
 		i = next
 	}
 	return p.take()
+}
+
+// context names the record that a changed line is a part of, by the longest name on its first line.
+func (s *diffSide) context(i int) string {
+	r := s.Lines[i].Within((*compress.Section).IsRecord)
+	if r == nil || r.Start >= s.firstBlank(i) || s.state[r.Start] == lineAlone {
+		return ""
+	}
+	var title compress.Span
+	for _, span := range s.Lines[r.Start].Spans {
+		if len(span.Text) > len(title.Text) {
+			title = span
+		}
+	}
+	switch title.Text = semantic.Clip(title.Text, 60); {
+	case title.Text == "":
+		return ""
+	case title.Kind == compress.Control:
+		return " | in: " + s.spanKey(title)
+	}
+	return " | in: " + Quote(title.Text)
 }
 
 // moved writes lines that stand elsewhere now, and where.

@@ -76,7 +76,7 @@ func (w *proseWriter) text(n *semantic.Node) {
 		}
 		w.space = w.space || i > 0 || strings.TrimLeftFunc(line, unicode.IsSpace) != line
 		if core := tidyText(line); core != "" {
-			w.put(string(appendEscaped(nil, core, "")))
+			w.put(string(appendEscaped(nil, core, "[")))
 			w.space = strings.TrimRightFunc(line, unicode.IsSpace) != line
 		}
 	}

@@ -166,6 +166,10 @@ func (p *pen) span(s compress.Span) {
 	case compress.Widget:
 		p.openMark(s.Node, s.Text)
 		p.value(s.Node.Value)
+		if limit := cmp.Or(s.Node.Attr("aria-valuemax"), s.Node.Attr("max")); limit != "" && s.Node.Value != "" && !s.Node.HasAttr("aria-valuetext") {
+			p.put(" of")
+			p.quoted(semantic.Clip(limit, 20))
+		}
 		p.put("]")
 	case compress.Cell:
 		if len(p.out) > 0 && p.out[len(p.out)-1] != ' ' {
@@ -296,6 +300,9 @@ var controlKinds = func() map[string]bool {
 
 func (p *pen) states(n *semantic.Node) {
 	s := n.States
+	if !s.Disabled && looksDisabled(n) {
+		p.put(" disabled?")
+	}
 	if s.Inert = false; s == (semantic.States{}) {
 		return
 	}
@@ -315,6 +322,20 @@ func (p *pen) states(n *semantic.Node) {
 			p.put("?")
 		}
 	}
+}
+
+// looksDisabled reports whether a class says so. That is too weak to refuse an action on, but a reader should know.
+func looksDisabled(n *semantic.Node) bool {
+	classes := n.Attr("class")
+	if n.Parent != nil && n.Parent.Tag == "li" && strings.Contains(n.Parent.Attr("class"), "disabled") {
+		classes = n.Parent.Attr("class")
+	}
+	if !strings.Contains(classes, "disabled") {
+		return false
+	}
+	return slices.ContainsFunc(strings.Fields(classes), func(class string) bool {
+		return class == "disabled" || strings.HasSuffix(class, "-disabled") && !strings.Contains(class, ":") && !strings.HasSuffix(class, "not-disabled")
+	})
 }
 
 // options writes the first choices of a closed select, and how to see the rest.

@@ -190,18 +190,27 @@ func (o *outliner) fold(piece compress.Piece, top *compress.Section) {
 
 // amount counts a fold in records where it hides little else, and otherwise in lines.
 func (o *outliner) amount(piece compress.Piece, whole bool) {
-	records, covered := 0, 0
+	records, covered, rest := 0, 0, 0
 	for i := piece.Start; i < piece.End && piece.Section.Group != nil; i++ {
 		r := o.page.Lines[i].Within(func(s *compress.Section) bool { return s.IsRecord() && s.Group == piece.Section.Group })
-		if r != nil && r.Start >= piece.Start {
-			if covered++; r.Start == i {
-				records++
-			}
+		switch {
+		case r == nil:
+		case r.Start < piece.Start:
+			rest++
+		case r.Start == i:
+			records++
+			fallthrough
+		default:
+			covered++
 		}
 	}
 	if lines := piece.End - piece.Start; whole || records == 0 || 2*covered < lines {
 		o.count(lines, "line")
-	} else {
-		o.count(records, "more "+recordNoun(piece.Section.Group))
+		return
 	}
+	if rest > 0 {
+		o.count(rest, "line")
+		o.put(" and ")
+	}
+	o.count(records, "more "+recordNoun(piece.Section.Group))
 }

@@ -35,6 +35,8 @@ type Node struct {
 	NameFrom NameSource
 	// Value is what a field holds. A password's is Masked.
 	Value string
+	// Marker is the number or letter that the browser draws before an item of an ordered list, such as "3.".
+	Marker string
 	// LabelFor is the control that this element names, if any.
 	LabelFor *Node
 	// StandIn is the visible label through which a person operates this hidden input.

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/dpcli/dpcli/semantic"
 )
@@ -52,6 +53,7 @@ type builder struct {
 	items   []*item // in page order, once the tree stands
 	notes   []string
 	modal   *item
+	built   map[[2]int]bool // by part and document, since frames that hold each other would never end
 }
 
 // Build makes the tree of a capture.
@@ -68,7 +70,7 @@ func Build(c *Capture) (*semantic.Tree, error) {
 	if count > MaxNodes {
 		return nil, ErrTooLarge
 	}
-	b := &builder{capture: c, scale: deviceScale(c), items: make([]*item, 0, count)}
+	b := &builder{capture: c, scale: deviceScale(c), items: make([]*item, 0, count), built: map[[2]int]bool{}}
 	root, err := b.document(0, 0, nil, 0)
 	if err != nil {
 		return nil, err
@@ -131,9 +133,10 @@ func (b *builder) document(part, index int, owner *item, depth int) (*item, erro
 		return nil, nil
 	}
 	p := b.capture.Parts[part]
-	if index < 0 || index >= len(p.Snapshot.Documents) {
+	if index < 0 || index >= len(p.Snapshot.Documents) || b.built[[2]int{part, index}] {
 		return nil, errMalformed
 	}
+	b.built[[2]int{part, index}] = true
 	s, d := &p.Snapshot, &p.Snapshot.Documents[index]
 	items, err := readNodes(s, d)
 	if err != nil {
@@ -164,7 +167,7 @@ func (b *builder) document(part, index int, owner *item, depth int) (*item, erro
 func (b *builder) frames(part int, d *document, items []item, depth int) error {
 	var failed error
 	attach := func(owner *item, part, index int) {
-		if !owner.boxed || failed != nil {
+		if !owner.boxed || owner.Tag == "" || failed != nil {
 			return
 		}
 		var root *item
@@ -260,10 +263,14 @@ func adopt(d *document, items []item) *item {
 			if root == nil && it.Tag != "" && it.pseudo == "" {
 				root = it
 			}
-		case parent.Tag == "textarea" || parent.Tag == "iframe":
+		case parent.Tag == "" || parent.Tag == "textarea" || parent.Tag == "iframe":
 		case it.pseudo == "":
 			parent.kids = append(parent.kids, it)
 		case it.Text == "":
+		case it.pseudo == "marker":
+			if strings.ContainsFunc(it.Text, func(r rune) bool { return unicode.IsDigit(r) || unicode.IsLetter(r) }) {
+				parent.Marker = semantic.Squash(it.Text)
+			}
 		case it.pseudo == "before" || it.pseudo == "first-letter":
 			parent.kids = append(parent.kids, asText(it))
 		case it.pseudo == "after": // the snapshot lists it before the children
