@@ -119,7 +119,7 @@ func (c *call) drive(t Target, kind refKind, noChanges bool, do func(aimed) erro
 	if a.Seen {
 		after = c.state().last
 	}
-	effect, err = c.observeAs(after, a.Settled, noChanges || c.ctx.Err() != nil)
+	effect, err = c.observeAs(after, a.Settled, noChanges || c.ctx.Err() != nil && !c.tab.Closed())
 	return acted, effect, err
 }
 

@@ -74,7 +74,7 @@ func (c *call) effect(watch *browser.Watch, noChanges bool) (e Effect, err error
 	if err != nil && !c.endsInEvent(err) {
 		return e, err
 	}
-	return c.observe(e.Settled, noChanges || err != nil)
+	return c.observe(e.Settled, noChanges || err != nil && !c.tab.Closed())
 }
 
 // endsInEvent reports whether an error that followed the input is only its effect: a dialog, or a tab closing itself.
@@ -100,6 +100,15 @@ func (c *call) observe(settled, noChanges bool) (Effect, error) {
 func (c *call) observeAs(after *view, settled, noChanges bool) (e Effect, err error) {
 	e = Effect{Settled: settled, moved: !c.batched, Events: []Event{}}
 	c.unsettled = !settled
+	if c.tab.Closed() && c.tab == c.active {
+		// This reply says that the tab has closed itself, so the next call need not be refused for that.
+		next, err := c.provideTab(c.parent, &Command{traits: anyTab})
+		if err != nil {
+			return e, err
+		}
+		c.begin(next, true)
+		defer func() { e.moved = !c.batched }()
+	}
 	if before := c.state().shown; !noChanges && !c.batched {
 		e.Changes, err = c.changes(before, after)
 		switch {
@@ -183,7 +192,10 @@ func (e *Effect) lines() string {
 }
 
 func (e Event) line() string {
-	parts := []string{e.Kind, printable(e.Path), quote(e.Message)}
+	parts := []string{e.Kind, printable(e.Path)}
+	if e.Message != "" || e.Type == browser.EventDialog {
+		parts = append(parts, quote(e.Message))
+	}
 	switch e.Type {
 	case browser.EventDialog:
 		parts = append(parts, "(answer with dialog accept or dialog dismiss)")

@@ -116,7 +116,10 @@ func (m *matcher) byKey(pr *Print) Result {
 func (m *matcher) mayHeal(pr *Print, n *semantic.Node, d description) bool {
 	if pr.plan.mode <= headings && n.Control {
 		// With no subject to go by, it must stand in a like place and have none either.
-		return pathOf(n) == pr.path && m.planFor(n).mode <= headings
+		return pathOf(n) == pr.path && n.Depth == pr.depth && m.planFor(n).mode <= headings
+	}
+	if pr.plan.mode == whole && pr.plan.up == 0 && n.Depth != pr.depth {
+		return false // its own text is all there is to go by, and a dropdown takes on that of its option
 	}
 	if before := pr.namesakes; before != nil && pr.key == 0 && slices.Contains(before.ids, n.ID) {
 		// A namesake that now shows this one's number may have been reused for it, or may have counted up to it.

@@ -19,6 +19,7 @@ type Print struct {
 	twins *twins // those that had its key at tier, or at firm
 	parts []uint64
 	path  uint64
+	depth int
 
 	// namesakes are those that had its loose key, if it took the firm one to tell it apart.
 	namesakes *twins
@@ -178,7 +179,7 @@ func (g *twins) only(t *table, key uint64) int32 {
 
 // Print returns the identity of a visible element of the page.
 func (p *Page) Print(n *semantic.Node) Print {
-	pr := Print{id: n.ID, frame: n.Doc.Frame, url: n.Doc.URL}
+	pr := Print{id: n.ID, frame: n.Doc.Frame, url: n.Doc.URL, depth: n.Depth}
 	if p.kinOf(n) == nil {
 		return pr
 	}

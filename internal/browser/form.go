@@ -45,7 +45,7 @@ func (e *Element) Checked(ctx context.Context) (checked, mixed bool, err error) 
 
 // CanUpload returns ErrRemote if the browser cannot read this machine's files.
 func (t *Tab) CanUpload() error {
-	if t.browser.process == nil && !t.browser.config.Local {
+	if t.browser.process == nil && !t.browser.Local() {
 		return ErrRemote
 	}
 	return nil

@@ -35,10 +35,17 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 	if _, err := t.browser.awaitFor(ctx, 5*time.Second, func() bool { return t.loads > before }); err != nil {
 		return err
 	}
-	if got.ErrorText != "" && t.Info().Status < 400 {
-		return &NavigationError{URL: url, Reason: got.ErrorText}
-	}
-	return nil
+	t.locked(func() {
+		switch {
+		case t.loads > before && t.failure != nil && got.ErrorText != "" && t.failure.Reason == noResponse:
+			err = &NavigationError{URL: t.failure.URL, Reason: got.ErrorText}
+		case t.loads > before && t.failure != nil: // after a redirect, this names the address that failed
+			err = t.failure
+		case got.ErrorText != "" && t.status < 400:
+			err = &NavigationError{URL: url, Reason: got.ErrorText}
+		}
+	})
+	return err
 }
 
 func (t *Tab) expectNavigation() (loads int) {

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"cmp"
+	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
@@ -115,10 +116,12 @@ func (t *Tab) finish(id network.RequestID, failure string) {
 	}
 }
 
+const noResponse = "no response"
+
 // onNewDocument takes the status of the new document, and drops what the old one was still waiting for.
 func (t *Tab) onNewDocument(loader, unreachable string) {
 	t.status, t.failure = 0, nil
-	reason := "no response"
+	reason := noResponse
 	for _, r := range t.network {
 		if r.loader == loader && r.Type == "document" {
 			t.status, reason = r.Status, cmp.Or(r.Error, reason)
@@ -127,6 +130,9 @@ func (t *Tab) onNewDocument(loader, unreachable string) {
 	// An error status with no body also shows the browser's error page, but the server did answer.
 	if unreachable != "" && (t.status < 400 || strings.Contains(reason, "TUNNEL")) {
 		t.status, t.failure = 0, &NavigationError{URL: unreachable, Reason: reason}
+	}
+	if t.status == http.StatusProxyAuthRequired {
+		t.status, t.failure = 0, &NavigationError{URL: t.url, Reason: "the proxy refused the login"}
 	}
 	for id, r := range t.requests {
 		if r.loader != loader {

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 )
 
@@ -38,11 +39,19 @@ func (e *Element) Reveal(ctx context.Context) error { return e.run(ctx, "reveal"
 // Wheel turns the mouse wheel over the mark, for a box that a script scrolls.
 func (a *Aim) Wheel(ctx context.Context, by Distance) error {
 	view, at := a.mark.View.Viewport, a.point()
-	p := input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseWheel, X: at.X, Y: at.Y}
+	p := wheelTurn{Type: input.DispatchMouseEventTypeMouseWheel, Point: at}
 	if by.Axis == "x" {
 		p.DeltaX = by.Pixels + by.Screens*min(view.Width, a.mark.Node.Bounds.Width)
 	} else {
 		p.DeltaY = by.Pixels + by.Screens*min(view.Height, a.mark.Node.Bounds.Height)
 	}
-	return unlessDialog(do(ctx, a.tab.session, input.DispatchMouseEvent, p))
+	return unlessDialog(do(ctx, a.tab.session, cdp.Command[wheelTurn, cdp.Empty]{Method: input.CommandDispatchMouseEvent}, p))
+}
+
+// wheelTurn sends a distance of 0 too, which the protocol library would leave out and the browser requires.
+type wheelTurn struct {
+	Type input.DispatchMouseEventType `json:"type"`
+	Point
+	DeltaX float64 `json:"deltaX"`
+	DeltaY float64 `json:"deltaY"`
 }

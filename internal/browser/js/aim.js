@@ -20,9 +20,19 @@
 const NESTED = 'a[href], button, input, select, textarea, summary, label, iframe, [onclick], [contenteditable], ' +
   ['button', 'link', 'checkbox', 'radio', 'switch', 'menuitem', 'tab', 'option', 'treeitem'].map(role => `[role=${role}]`).join();
 
+/** @returns {any} a property of a node. On a form, a field with that name would hide it, in our world too. */
+function own(/** @type {Node} */ node, /** @type {string} */ name) {
+  return node instanceof HTMLFormElement ? Reflect.get(HTMLFormElement.prototype, name, node) : node[name];
+}
+
+/** @returns {boolean} */
+function is(/** @type {Element} */ el, /** @type {string} */ selector) {
+  return Element.prototype.matches.call(el, selector);
+}
+
 /** @param {Node} node */
 function flatParent(node) {
-  return node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
+  return own(node, 'assignedSlot') ?? own(node, 'parentElement') ?? own(node, 'parentNode')?.host ?? null;
 }
 
 /** @param {Element|null} el */
@@ -45,8 +55,8 @@ function drawnIn(/** @type {Element} */ el, /** @type {Element|null} */ node) {
 /** @returns {DOMRect[]} */
 function rectsOf(/** @type {Node} */ node) {
   const roomy = (/** @type {DOMRectList} */ list) => [...list].filter(r => r.width >= 1 && r.height >= 1);
-  const own = node instanceof Element ? roomy(node.getClientRects()) : [];
-  if (own.length) return own;
+  const boxes = node instanceof Element ? roomy(node.getClientRects()) : [];
+  if (boxes.length) return boxes;
   if (node instanceof Element) return [...(node.shadowRoot ?? node).childNodes, ...slottedIn(node)].slice(0, 20).flatMap(rectsOf);
   const range = new Range();
   range.selectNodeContents(node);
@@ -64,7 +74,7 @@ function elementAt(/** @type {Element} */ el, /** @type {Point} */ {x, y}) {
 
 /** @returns {Element[]} el, and the labels that pass a click on to it */
 function surfacesOf(/** @type {Element} */ el) {
-  return [el, ...el.labels ?? []];
+  return [el, ...own(el, 'labels') ?? []];
 }
 
 /** @returns {Element|null} the part of the mark that takes input at hit: its element, a control inside it, or none */
@@ -74,7 +84,7 @@ function receiver(/** @type {Mark} */ {el, options, inner}, /** @type {Element|n
   if (options.anywhere || (surface === el && el.isContentEditable)) return el;
   for (const node of lineage(hit)) {
     if (node === surface || node === el || node === el.control) break;
-    if (inner.includes(node) || node.matches(NESTED)) return node;
+    if (inner.includes(node) || is(node, NESTED)) return node;
   }
   return el;
 }
@@ -109,7 +119,7 @@ function* pointsOver(/** @type {Mark} */ {el, options}) {
 
 /** @param {Element} el */
 function pressedByLabel(el) {
-  return el.matches('input:is([type=checkbox], [type=radio], [type=file])');
+  return is(el, 'input:is([type=checkbox], [type=radio], [type=file])');
 }
 
 /** @returns {{points: Point[], taker: Element|null, cover: Element|null}} where the mark can be hit, or else what is hit there */
@@ -151,10 +161,10 @@ function stateObstacle(/** @type {Mark} */ mark) {
   const {el, options} = mark;
   if (!el.isConnected || !witnessed(mark)) return {kind: 'changed'};
   const above = [...lineage(el)];
-  if (options.enabled && ((el.control ?? el).matches(':disabled') || above.some(a => a.getAttribute('aria-disabled') === 'true') ||
+  if (options.enabled && (is(own(el, 'control') ?? el, ':disabled') || above.some(a => is(a, '[aria-disabled=true]')) ||
     (el.localName.includes('-') && el.hasAttribute('disabled') && el.getAttribute('disabled') !== 'false'))) return {kind: 'disabled'};
   // A modal dialog escapes the inertness around it.
-  if (above.find(a => a.hasAttribute('inert') || a.matches(':modal'))?.hasAttribute('inert')) return {kind: 'inert'};
+  if (is(above.find(a => is(a, '[inert], :modal')) ?? el, '[inert]')) return {kind: 'inert'};
   const shown = (/** @type {Element} */ s) => rectsOf(s).length > 0 &&
     (getComputedStyle(s).display === 'contents' || s.checkVisibility({visibilityProperty: true}));
   return (pressedByLabel(el) ? surfacesOf(el) : [el]).some(shown) ? null : {kind: 'hidden'};
@@ -166,7 +176,7 @@ function anchorOf(/** @type {Element} */ el) {
     const box = s.getBoundingClientRect();
     return box.width > 1 && box.height > 1 && box.right + scrollX > 0;
   };
-  return [...pressedByLabel(el) ? surfacesOf(el) : [el], ...el.children, ...lineage(el)].find(boxed) ?? el;
+  return [...pressedByLabel(el) ? surfacesOf(el) : [el], ...own(el, 'children'), ...lineage(el)].find(boxed) ?? el;
 }
 
 /**
@@ -176,7 +186,7 @@ function anchorOf(/** @type {Element} */ el) {
  */
 async function onTheMove(el, was) {
   const above = [...lineage(el)];
-  const animations = above.flatMap(a => a.getAnimations()).filter(a => animates(a, GEOMETRY));
+  const animations = above.flatMap(a => Element.prototype.getAnimations.call(a)).filter(a => animates(a, GEOMETRY));
   if (animations.length) return !animations.every(endless);
   const near = (/** @type {DOMRect} */ a, /** @type {AimOptions['was']} */ b) => ['x', 'y', 'width', 'height'].every(k => Math.abs(a[k] - b[k]) < 0.1);
   const box = el.getBoundingClientRect();

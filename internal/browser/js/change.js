@@ -53,6 +53,8 @@ function nextFrame() {
 
 /** @returns {Promise<void>} resolves after the next frame and the timers that are due by then */
 async function afterFrame() {
+  // Where scripts are off, as in a sandbox, no timer ever fires, and nothing of the page's is due.
+  if (matchMedia('(scripting: none)').matches) return;
   await nextFrame();
   await new Promise(resolve => setTimeout(resolve));
 }

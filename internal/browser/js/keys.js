@@ -54,7 +54,7 @@ function fieldKey(/** @type {Element} */ field) {
 function advances(/** @type {Element} */ field, /** @type {Element} */ next) {
   const room = (/** @type {Element} */ box) => box.maxLength > 0 ? box.maxLength : box.offsetWidth <= 64 ? 1 : Infinity;
   return field.localName === 'input' && next.localName === 'input' && room(field) <= 6 && room(next) <= 6 && field.value.length >= room(field) &&
-    [...lineage(field)].slice(1, 4).some(above => above.contains(next));
+    [...lineage(field)].slice(1, 4).some(above => drawnIn(above, next));
 }
 
 /** @returns {boolean} whether keys still go where they should. It follows the page to a redrawn field or the next box. */
@@ -162,7 +162,7 @@ api.placeCaret = async all => {
   if (field.isContentEditable) {
     getSelection().selectAllChildren(field);
     if (!all) getSelection().collapseToEnd();
-    await nextFrame(); // editors learn of a selection by an event
+    await afterFrame(); // editors learn of a selection by an event
   } else if (all) field.select();
   else if (field.selectionStart === null) return {value, placed: false};
   else field.setSelectionRange(value.length, value.length);

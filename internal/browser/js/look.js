@@ -52,7 +52,7 @@ api.iconImages = (...icons) => icons.map(icon => {
  */
 function layerOf(el) {
   let fixed = null, floating = null;
-  for (; el && el !== document.body; el = el.parentElement) {
+  for (; el && el !== document.body; el = flatParent(el)) {
     const {position} = getComputedStyle(el);
     if (position === 'fixed') fixed = el;
     if (position === 'absolute') floating = el;

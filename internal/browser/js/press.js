@@ -127,9 +127,10 @@ api.arm = (here, count, holding) => {
   listenToPointer();
   const mark = here ? aimed : null;
   press = {mark, count, holding, clicks: 0, swallowing: false, downs: [], pressed: null, context: '', depth: 0};
-  if (!mark || !count) return;
-  press.depth = Math.max(0, [...lineage(mark.el)].findIndex(above => mark.witnesses.every(w => above.contains(w.parent))));
-  press.context = textAround(mark.el, press.depth);
+  if (mark && count) {
+    press.depth = Math.max(0, [...lineage(mark.el)].findIndex(above => mark.witnesses.every(w => drawnIn(above, w.parent))));
+    press.context = textAround(mark.el, press.depth);
+  }
 };
 
 /**
@@ -150,7 +151,9 @@ api.follow = point => {
 api.withdrawn = point => {
   const {mark, context, depth} = press;
   if (mark.el.isConnected) return witnessed(mark) && (stateObstacle(mark) !== null || !survey(mark).taker);
-  return ![...lineage(elementAt(document.documentElement, point))].some(el => textAround(el, depth) === context || textAround(el, 0) === textAround(mark.el, 0));
+  const namesake = (/** @type {Element} */ el) => textAround(el, 0) === textAround(mark.el, 0);
+  return ![...lineage(elementAt(document.documentElement, point))].some(namesake) &&
+    ![...document.getElementsByTagName(mark.el.localName)].some(el => namesake(el) && textAround(el, depth) === context && el.className === mark.el.className);
 };
 
 api.disarm = () => {
