@@ -17,6 +17,8 @@ type run struct {
 	total amount
 	// regularity is the mean likeness of neighbouring items.
 	regularity float64
+	// linked counts the items that hold a link.
+	linked int
 	// absorbed is true once the items belong to a larger run.
 	absorbed bool
 }
@@ -26,8 +28,9 @@ type finder struct {
 	offset   int
 	measures []measure
 	runs     []*run
-	main     *semantic.Node   // the main landmark
-	kids     []*semantic.Node // reused from one parent to the next
+	main     *semantic.Node          // the main landmark
+	nested   map[*semantic.Node]bool // the items of trees
+	kids     []*semantic.Node        // reused from one parent to the next
 }
 
 func (f *finder) of(n *semantic.Node) *measure { return &f.measures[n.Order-f.offset] }
@@ -37,7 +40,7 @@ func Find(t *semantic.Tree) []*Group { return survey(t, t.Root()).groups() }
 
 // survey measures a subtree from the leaves up, and finds its runs on the way.
 func survey(t *semantic.Tree, root *semantic.Node) *finder {
-	f := &finder{tree: t, offset: root.Order, measures: make([]measure, root.End-root.Order)}
+	f := &finder{tree: t, offset: root.Order, nested: map[*semantic.Node]bool{}, measures: make([]measure, root.End-root.Order)}
 	for _, n := range slices.Backward(t.Subtree(root)) {
 		if !n.Visibility.Visible {
 			continue
@@ -55,7 +58,7 @@ func survey(t *semantic.Tree, root *semantic.Node) *finder {
 // visit finds the runs whose items are the children of n, or the rows of n, or are spread over the children of n.
 func (f *finder) visit(n *semantic.Node) {
 	if n.Role == "rowgroup" && n.Parent != nil && table.Is(n.Parent) {
-		return // its rows are the tbl's
+		return // its rows are the table's
 	}
 	kids := f.content(f.kids[:0], n)
 	if f.kids = kids; len(kids) < 2 {
@@ -92,9 +95,13 @@ func (f *finder) newRun(root *semantic.Node, items []Item) *run {
 	sum := 0.0
 	for i, it := range items {
 		var s shape
+		links := r.total.links
 		for _, n := range it.Nodes {
 			r.total.add(&f.of(n).amount)
 			s.add(f.of(n).shape)
+		}
+		if r.total.links > links {
+			r.linked++
 		}
 		if i > 0 {
 			sum += s.likeness(before)
@@ -128,9 +135,18 @@ func (f *finder) keep(n *semantic.Node, r *run) {
 	case r.Menu && r.total.links > 0:
 		m.menuText += r.total.text - r.total.menuText
 		m.menuLeaves += r.total.leaves - r.total.menuLeaves
-	case !r.Menu && r.total.links > 0 || r.Kind == Table:
+	case !r.Menu && f.solid(r):
 		m.listText += r.total.text - r.total.listText
 	}
+}
+
+// solid reports whether a run is a list in its own right, rather than the details of one record.
+func (f *finder) solid(r *run) bool {
+	n := len(r.Items)
+	if r.Kind == Table {
+		return len(r.Header) > 0 || n > 12
+	}
+	return 5*r.linked >= 4*n && r.regularity > 0.6 && f.uniform(r) && (n > 4 || r.total.text >= headline*int32(n) && r.regularity > 0.8)
 }
 
 // headline is the weight of text from which a bare link is a title rather than a menu entry.
@@ -143,6 +159,9 @@ func (r *run) bare() bool {
 	if text >= headline*n {
 		return false
 	}
+	if t.links >= n && t.images == 0 && text < 14*n && leaves <= 2*n {
+		leaves -= min(t.counts, n) // a filter or an archive, with the size of each entry
+	}
 	return 2*leaves < 3*n && (2*t.images < n || text < 6*n && text > 0) || t.menuText > 2*text
 }
 
@@ -151,16 +170,26 @@ func (f *finder) groups() []*Group {
 	var groups []*Group
 	places := places{}
 	for _, r := range slices.Backward(f.runs) {
-		if r.absorbed || len(r.Items) < minItems && !r.certain() {
+		if r.absorbed || len(r.Items) < minItems && !r.certain() && !f.nest(r) {
 			continue
 		}
-		if r.Kind == "" {
+		if f.nested[r.Items[0].first()] && r.Kind != Tree {
+			continue
+		}
+		f.borrowHeader(r)
+		if f.nest(r); r.Kind == "" {
 			r.Kind = layoutKind(r.Items)
 		}
 		r.score = f.score(r) * places.weight(f, r.Root)
 		groups = append(groups, &r.Group)
 	}
-	slices.SortStableFunc(groups, func(a, b *Group) int { return cmp.Compare(b.score, a.score) })
+	byScore := func(a, b *Group) int { return cmp.Compare(b.score, a.score) }
+	slices.SortStableFunc(groups, byScore)
+	contenders := groups[:min(len(groups), 8)]
+	for _, g := range contenders {
+		g.score *= f.billing(g)
+	}
+	slices.SortStableFunc(contenders, byScore)
 	return groups
 }
 

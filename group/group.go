@@ -1,7 +1,7 @@
-// Package group finds the repeated records of a page, their kind and their fields.
+// Package group finds the repeated records of a page and their kind.
 //
 // [Find] lists the groups of a tree, [Main] picks the one that a reader means, [Next] finds the control that leads to
-// more of it, and [Align] finds its fields.
+// more of it, and [Same] finds it again on that page.
 package group
 
 import "github.com/dpcli/dpcli/semantic"
@@ -24,7 +24,7 @@ type Group struct {
 	Kind Kind
 	// Items are in page order, and never empty.
 	Items []Item
-	// Header holds the rows that name the columns, if there are any. They are not items.
+	// Header holds the rows that name the columns, if there are any. They are not items, and may stand before Root.
 	Header []*semantic.Node
 	// Menu is true for navigation, tags and other runs of bare links or words, which have no fields to speak of.
 	Menu bool
@@ -36,6 +36,8 @@ type Group struct {
 type Item struct {
 	// Nodes starts with an element. In a Tree, and only there, an item's element may hold later items.
 	Nodes []*semantic.Node
+	// Lead is the loose text before Nodes on their line, such as the date in "2024-05-01: <a>Title</a><br>".
+	Lead []*semantic.Node
 }
 
 func (it Item) first() *semantic.Node { return it.Nodes[0] }

@@ -70,6 +70,10 @@ func (f *finder) filledBy(n *semantic.Node) *run {
 		return nil
 	case first.Role != "listitem" && t.leaves+t.images < 2*count, !f.uniform(r), count < minItems && r.regularity < 0.7:
 		return nil // the fields of one record
+	case first.Role != "listitem" && first.Role != "article" && (r.linked > 0 && r.linked < len(r.Items) && r.regularity < 0.85 || r.regularity < 0.6):
+		return nil
+	case first.Role != "listitem" && n.Role == "listitem" && t.leaves < 3*count && r.regularity < 0.95:
+		return nil
 	}
 	return r
 }
@@ -86,7 +90,8 @@ func (f *finder) continues(model *semantic.Node, lead *run, k *semantic.Node, r 
 	if len(lead.Header) > 0 && len(r.Header) > 0 {
 		return lead.Header[0].VisibleText(200) == r.Header[0].VisibleText(200)
 	}
-	return lead.Kind == r.Kind && sameStyle(a.Parent, b.Parent) && f.of(a).shape.likeness(f.of(b).shape) >= 0.5
+	x, y := int(lead.total.text)*len(r.Items), int(r.total.text)*len(lead.Items)
+	return max(x, y) <= 3*min(x, y) && lead.Kind == r.Kind && sameStyle(a.Parent, b.Parent) && f.of(a).shape.likeness(f.of(b).shape) >= 0.5
 }
 
 // leftOver returns the one record in a container like model, such as the last row of a grid.

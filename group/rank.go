@@ -27,7 +27,7 @@ func (f *finder) score(r *run) float64 {
 	case r.Menu:
 		score *= 0.1
 	case len(r.Header) > 0:
-		score *= 1.5
+		score *= 2
 	case t.links == 0 && r.Kind != Table:
 		score *= 0.6
 	case 10*t.linked > 9*t.text && t.images == 0 && t.text < 2*headline*int32(n):
@@ -40,6 +40,31 @@ func (f *finder) score(r *run) float64 {
 		score *= 0.5 // a side column
 	}
 	return score
+}
+
+// billing raises a list that the page presents as its subject: one that follows the main heading, or that a pager follows.
+func (f *finder) billing(g *Group) float64 {
+	const reach, between = 200, 120
+	weight, text := 1.0, int32(0)
+	root := f.tree.Nodes[f.offset]
+	for at, end := g.Items[len(g.Items)-1].last().End, 0; at < root.End && end < reach && text < between; at, end = at+1, end+1 {
+		n := f.tree.Nodes[at]
+		if n.IsText() {
+			text += f.of(n).text
+		} else if n.Control && n.Visibility.Visible && n.End-n.Order < 24 && evidence(n, g) > byVagueMore && !inSlides(n, g) {
+			weight = 1.8
+			break
+		}
+	}
+	text = 0
+	for at, end := g.Items[0].first().Order-1, 0; at > root.Order && end < reach && text < 2*between; at, end = at-1, end+1 {
+		if n := f.tree.Nodes[at]; n.IsText() {
+			text += f.of(n).text
+		} else if n.Tag == "h1" && f.of(n).text > 0 && f.of(n).links == 0 {
+			return 1.3 * weight
+		}
+	}
+	return weight
 }
 
 var (

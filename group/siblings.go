@@ -76,12 +76,20 @@ func (f *finder) kinship(a, b *semantic.Node) float64 {
 	switch {
 	case like >= 0.55:
 		return like / 0.55
+	case a.Role == "treeitem" && b.Role == "treeitem", f.startAlike(a, b):
+		return 1
 	case x.head != 0 && x.head == y.head:
 		return min(like+0.9, 1.2)
 	case like >= 0.25 && shareClass(a, b):
 		return like + 0.75
 	}
 	return like
+}
+
+// startAlike reports whether two elements open with the same rich part, as comments do with or without replies.
+func (f *finder) startAlike(a, b *semantic.Node) bool {
+	x, y := firstElement(a), firstElement(b)
+	return x != nil && y != nil && x.Tag == y.Tag && f.of(x).leaves >= 3 && shareClass(a, b) && shareClass(x, y) && f.of(x).shape.likeness(f.of(y).shape) > 0.8
 }
 
 // sort fills the clusters, and puts those with the most text first.
@@ -195,9 +203,27 @@ func (fam *family) spans(c *cluster) []Item {
 				h.taken = true
 			}
 		}
-		items = append(items, Item{Nodes: slices.Clone(fam.kids[start:end])})
+		items = append(items, Item{Nodes: slices.Clone(fam.kids[start:end]), Lead: fam.leadIn(start)})
+		if last := len(items) - 2; last >= 0 && len(items[last+1].Lead) > 0 && items[last].last() == items[last+1].Lead[0] {
+			items[last].Nodes = items[last].Nodes[:len(items[last].Nodes)-1]
+		}
+	}
+	// The links that sort a file listing stand before it, with nothing after them.
+	for len(items) > 2*minItems && len(items[0].Nodes)+len(items[0].Lead) == 1 && items[0].first().Style.Pre {
+		items = items[1:]
 	}
 	return items
+}
+
+// leadIn returns the text that starts the line of a kid, if the kid does not start it.
+func (fam *family) leadIn(i int) []*semantic.Node {
+	if i == 0 || fam.kids[i].Block() || fam.kids[i].Style.Pre || !fam.kids[i-1].IsText() || fam.breakBetween(fam.kids[i-1], fam.kids[i]) {
+		return nil
+	}
+	if i > 1 && !fam.kids[i-2].Block() && !fam.breakBetween(fam.kids[i-2], fam.kids[i-1]) {
+		return nil
+	}
+	return []*semantic.Node{fam.kids[i-1]}
 }
 
 // stray reports whether a sibling is one of a kind, and not the first to follow the start of a record.

@@ -57,7 +57,7 @@ func (f *finder) tableRun(tbl *semantic.Node, rows []table.Row) *run {
 			items = append(items, Item{Nodes: []*semantic.Node{row.Node}})
 		}
 	}
-	if header == nil && len(items) > 2 && f.headsColumns(items[0], items[1:]) {
+	if header == nil && len(items) > 2 && !namesRows(items) && f.headsColumns(items[0], items[1:]) {
 		header, items = items[0].Nodes, items[1:]
 	}
 	if len(items) == 0 {
@@ -170,4 +170,10 @@ func pairUp(rows []Item) []Item {
 		items = append(items, Item{Nodes: slices.Concat(pair[0].Nodes, pair[len(pair)-1].Nodes)[:len(pair)]})
 	}
 	return items
+}
+
+// namesRows reports whether each row starts with a header cell, so that the first is a row like the others.
+func namesRows(rows []Item) bool {
+	starts := func(it Item) bool { c := firstElement(it.first()); return c != nil && c.Tag == "th" }
+	return starts(rows[0]) && starts(rows[1])
 }

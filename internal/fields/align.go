@@ -103,6 +103,9 @@ func (a *aligner) match(slots []*slot, parts []*part) []*slot {
 			at := i*cols + k
 			best[at] = max(best[at+1], best[at+cols])
 			if like := s.likeness(p); like > 0 {
+				if i == 0 && k == 0 {
+					like += 0.6 // what is left out is seldom the first
+				}
 				// The small bonus settles a tie for the earlier slot.
 				best[at] = max(best[at], best[at+cols+1]+like+0.001*float32(len(slots)-i))
 			}
@@ -110,10 +113,10 @@ func (a *aligner) match(slots []*slot, parts []*part) []*slot {
 	}
 	homes := make([]*slot, len(parts))
 	for i, k := 0, 0; i < len(slots) && k < len(parts); {
-		switch at := i*cols + k; {
-		case best[at] == best[at+cols]:
+		switch at := i*cols + k; best[at] {
+		case best[at+cols]:
 			i++
-		case best[at] == best[at+1] && !(slots[i].likeness(parts[k]) > 0 && slots[i].likeness(parts[k]) >= slots[i].likeness(parts[k+1])):
+		case best[at+1]:
 			k++
 		default:
 			homes[k] = slots[i]
@@ -164,7 +167,7 @@ func likeness(a, b *part) float32 {
 	if classes == 0 && a.class != "" && b.class != "" && shapes < 0.5 && (content < 1.5 || a.looks() == plainText) {
 		return 0
 	}
-	if content < 0 && a.class == "" && a.shape == 0 && b.shape == 0 && (a.looks() == dateText || b.looks() == dateText) && a.isText() && a.piece {
+	if a.piece && (a.looks() == dateText) != (b.looks() == dateText) {
 		return 0
 	}
 	like := 1 + 3*classes + 2*shapes + content

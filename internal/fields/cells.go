@@ -25,7 +25,7 @@ func layoutOf(g *group.Group) layout {
 			return l
 		}
 	}
-	return layout{[]string{""}, func(it group.Item) [][]*semantic.Node { return [][]*semantic.Node{it.Nodes} }}
+	return layout{[]string{""}, func(it group.Item) [][]*semantic.Node { return [][]*semantic.Node{slices.Concat(it.Lead, it.Nodes)} }}
 }
 
 // rowIndex lays out each table once, when one of its rows is first asked for.
@@ -55,7 +55,7 @@ func tableLayout(g *group.Group) layout {
 		for i, row := range it.Nodes {
 			covered := index.cells(row)
 			if own := slices.Compact(slices.Clone(covered)); i > 0 && len(own) <= 2 && len(covered) > 2 && own[len(own)-1] != nil && own[len(own)-1].Parent == row {
-				cells[len(cells)-1] = append(cells[len(cells)-1], own[len(own)-1]) // a row of details, across the tbl
+				cells[len(cells)-1] = append(cells[len(cells)-1], own[len(own)-1]) // a row of details, across the table
 				continue
 			}
 			for at, c := range covered[:min(len(covered), len(starts))] {
@@ -107,19 +107,19 @@ func headerText(cell *semantic.Node) string {
 
 // columnLayout pairs the children of each record with those of a header that is not a table's.
 func columnLayout(g *group.Group) (layout, bool) {
-	heads := spread(g.Header[0])
+	heads := table.Spread(g.Header[0])
 	var headers []string
 	for _, h := range heads {
 		headers = append(headers, headerText(h))
 	}
 	fitting, sample := 0, sampleOf(g.Items)
 	for _, it := range sample {
-		if cells := spread(it.Nodes[0]); len(cells) == len(heads) || len(cells) > 1 && sideBySide(heads) && sideBySide(cells) {
+		if cells := table.Spread(it.Nodes[0]); len(cells) == len(heads) || len(cells) > 1 && sideBySide(heads) && sideBySide(cells) {
 			fitting++
 		}
 	}
 	return layout{append(headers, ""), func(it group.Item) [][]*semantic.Node {
-		cells, own := make([][]*semantic.Node, len(heads)+1), spread(it.Nodes[0])
+		cells, own := make([][]*semantic.Node, len(heads)+1), table.Spread(it.Nodes[0])
 		for i, n := range own {
 			if len(own) != len(heads) {
 				i = columnOf(n, heads)
@@ -129,17 +129,6 @@ func columnLayout(g *group.Group) (layout, bool) {
 		cells[len(heads)] = append(cells[len(heads)], it.Nodes[1:]...)
 		return cells
 	}}, len(heads) > 1 && 2*fitting > len(sample)
-}
-
-// spread returns the displayed children of n, or of the wrapper inside it.
-func spread(n *semantic.Node) []*semantic.Node {
-	kids := slices.DeleteFunc(slices.Clone(n.Children), func(c *semantic.Node) bool {
-		return c.Generated || c.IsText() && strings.TrimSpace(c.Text) == "" || !c.Visibility.Visible && c.Style.Display == ""
-	})
-	if len(kids) == 1 && !kids[0].IsText() {
-		return spread(kids[0])
-	}
-	return kids
 }
 
 func sideBySide(nodes []*semantic.Node) bool {

@@ -3,6 +3,7 @@ package fields
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,6 +34,9 @@ var subjectWords = wordSet("product item job position role book movie film song 
 func hear(clues map[*kind]float64, name string, weight float64, inClass bool) {
 	words, strength := terms(name), 1.0
 	sharp := slices.ContainsFunc(words, func(w string) bool { return vocab().marked[w] != nil && !vagueWords[w] && !subjectWords[w] })
+	if !inClass && slices.ContainsFunc(words, func(w string) bool { return vocab().marked[w] == nil && !fillers[w] && width(w) > 2 }) {
+		strength = 0.7 // a "closing date" is less surely the date than a "posting date" is
+	}
 	for i, w := range slices.Backward(words) {
 		meant := vocab().marked[w]
 		if meant == nil {
@@ -44,7 +48,7 @@ func hear(clues map[*kind]float64, name string, weight float64, inClass bool) {
 			continue
 		case vagueWords[w] && sharp && w != "by":
 			share *= 0.5
-		case vagueWords[w] && inClass:
+		case vagueWords[w] && inClass && (i == 0 || !subjectWords[words[i-1]]):
 			share *= 0.8
 		default:
 			strength *= 0.5
@@ -71,6 +75,8 @@ func hearElement(clues map[*kind]float64, n *semantic.Node, weight float64) {
 		case "itemprop", "rel", "property", "data-testid", "data-test", "data-qa", "data-cy", "data-field", "data-hook", "data-role", "data-label",
 			"data-automation", "data-e2e", "slot":
 			hear(clues, a.Value, weight*byMarkup, true)
+		case "data-rating", "data-score":
+			hear(clues, "rating", weight*byLink, true)
 		}
 	}
 	switch {
@@ -134,6 +140,7 @@ func (s *slot) hearNeighbours() {
 		hear(units, unitOf(counted.value()), byUnit, false)
 		maps.DeleteFunc(units, func(k *kind, _ float64) bool { return k.content != aCount && k.content != aFigure })
 		raise(s.clues, units, 1)
+		s.units = units
 	}
 	s.chain(func(c *slot) {
 		if icon := c.icon(); icon != nil {
@@ -167,7 +174,7 @@ func (s *slot) icon() *part {
 		return nil
 	}
 	before := s.parent.kids[at-1]
-	if m := before.model(); m.text == "" && 2*len(before.parts) > s.filled && (m.tag == "svg" || m.tag == "i" || m.tag == "span" || m.tag == "em") {
+	if m := before.model(); m.text == "" && 2*len(before.parts) > s.filled && (m.tag == "svg" || m.tag == "i" || m.tag == "span" || m.tag == "em" || m.tag == "img" && before.constant()) {
 		return m
 	}
 	return nil
@@ -234,7 +241,10 @@ func (s *slot) evidence(k *kind) float64 {
 	said, looks := max(s.clues[k], s.inherited[k]), s.looksLike(k)
 	sum := (max(said, looks) + 0.35*min(said, looks)) * fit
 	if k.content != anyText && !s.core().whole {
-		sum *= 1 - 0.6*s.core().mixed
+		sum *= 1 - 0.6*math.Sqrt(s.core().mixed)
+	}
+	if len(s.units) > 0 && s.units[k] == 0 && looks == 0 {
+		sum *= 0.35 // "12 reviews" is no rating, whatever its class
 	}
 	if s.fragment || s.member {
 		sum *= 0.7

@@ -2,6 +2,7 @@ package fields
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -34,7 +35,7 @@ const (
 	datePattern = `(?:` + clockPattern + `,? )?(?:` + dayPattern + `)(?:(?:,| at| @| -|t)? ?` + clockPattern + `)?|` + agoPattern +
 		`|[01]?\d[-/][0-3]\d ` + clockPattern
 	currency     = `(?:(?:us|c|a|hk|nt|r|s|au|ca)?\p{Sc}|\b(?:usd|eur|gbp|chf|cny|rmb|jpy|inr|cad|aud|rs|fr|kr|sek|pln)\.?)`
-	amount       = `\d[\d.,' ]*(?:[km万]|[-–]{1,2})?`
+	amount       = `\d(?:[\d.,']| \d{3}\b| ?[.,] ?\d| \d\d$)*(?:[km万]|[-–]{1,2})?`
 	pricePattern = currency + ` ?` + amount + `(?: ?(?:[-–~]|to) ?` + currency + `? ?` + amount + `)?|` +
 		`\d[\d.,' ]*(?:[-~]\d[\d.,]*)? ?(?:\p{Sc}|[万亿]?元|円|원|zł|kč|руб|(?:usd|eur|gbp|chf|rmb|kr)\b)`
 )
@@ -44,11 +45,12 @@ var (
 	dateInText = lazyRegexp(datePattern)
 	wholeDate  = lazyRegexp(`^(?:` + datePattern + `|(?:0\d|1[0-2])[-/][0-3]\d|(?:19|20)\d\d[-/.][01]\d|` +
 		`[0-3]?\d ?/? ?(?:19|20)\d\d[-/.年] ?[01]?\d月?|(?:19|20)\d\d[-/.][01]?\d [0-3]?\d|[01]\d[-/.][0-3]\d ?/? ?(?:19|20)\d\d|(?:19|20)\d\d [01]\d[-/.][0-3]\d)` +
-		`(?: ?(?:发布|更新|发表|星期.|周.))?$`)
-	priceInText  = lazyRegexp(pricePattern)
-	wholePrice   = lazyRegexp(`^(?:from |ab |now |only )?(?:` + pricePattern + `)(?: ?(?:[起*]|usd|eur|each|(?:/|per |an? ) ?[\pL²]{1,7}))?$`)
-	wholeNumber  = lazyRegexp(`^[-+#]?\d[\d.,]*(?: ?[km万亿w%])?\+?$`)
-	wholeCounted = lazyRegexp(`^(?:\p{Han}{0,3} ?)\d[\d.,]*(?:[km万亿w])?\+? ?(?:[a-z]+(?: [a-z]+){0,2}|\p{Han}{0,5})$`)
+		`(?: ?(?:发布|更新|发表|星期.|周.))?$|^` + clockPattern + ` ?(?:发布|更新)$`)
+	priceInText   = lazyRegexp(pricePattern)
+	wholePrice    = lazyRegexp(`^(?:from |ab |now |only )?(?:` + pricePattern + `)(?: ?(?:[起*]|usd|eur|each|(?:/|per |an? ) ?[\pL²]{1,7}))?$`)
+	wholeNumber   = lazyRegexp(`^[-+#]?\d[\d.,]*(?: ?[km万亿w%])?\+?$`)
+	wholeCounted  = lazyRegexp(`^(?:\p{Han}{0,3} ?)\d[\d.,]*(?:[km万亿w])?\+? ?(?:[a-z]+(?: [a-z]+){0,2}|\p{Han}{1,5})$|^\pL{1,12} ?[(（] ?\d[\d,]*$`)
+	wordThenCount = lazyRegexp(`^(\pL+) ?\d[\d.,]*[km万亿w]?\+?$`)
 )
 
 func formOf(text string) form {
@@ -72,8 +74,18 @@ func formOf(text string) form {
 		return priceText
 	case wholeCounted().MatchString(s):
 		return countedText
+	default:
+		if m := wordThenCount().FindStringSubmatch(s); m != nil && isCountWord(m[1]) {
+			return countedText
+		}
 	}
 	return plainText
+}
+
+func isCountWord(word string) bool {
+	return slices.ContainsFunc(terms(word), func(w string) bool {
+		return slices.ContainsFunc(vocab().marked[w], func(k *kind) bool { return k.content == aCount })
+	})
 }
 
 // mayBeDate spares the pattern most text that has no digits.

@@ -63,7 +63,7 @@ var kinds = []*kind{
 	{name: "discount", content: aFigure, names: "discount saving savings 折扣 优惠", hints: "off 折"},
 	{name: "author", names: "author by user username poster writer creator owner reviewer byline nickname member submitter uploader artist reporter starter speaker " +
 		"作者 用户 用户名 昵称 发布者 发布人 发帖人 楼主 记者 编辑 歌手 创建人 创建者 上传者 博主 up主 文/ autor auteur",
-		hints: "nick uname auth up contributor", paths: "user users u member members people profile author authors space uid userid username person memberlist",
+		hints: "nick account uname auth up contributor", paths: "user users u member members people profile author authors space uid userid username person memberlist",
 		values: lazyRegexp(`^((\p{Lu}[\p{Ll}'-]+|(\p{Lu}\.)+) ){1,2}\p{Lu}([\p{Ll}'-]+|\.)(,.*| and .*)?$|^(u/|@)\w+$|` +
 			`^[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金贾夏付方邹熊白孟秦邱侯江尹薛]\p{Han}{1,2}$`),
 		sure: 3.4, near: "source"},

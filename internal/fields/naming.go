@@ -55,6 +55,9 @@ func (l *list) taken(c claim) bool {
 			continue
 		}
 		a, b := other.slot, c.slot
+		if a != b && (a.unseen || b.unseen) {
+			continue
+		}
 		if a == b || a.run == b || b.run == a || a.isRun && b.member && a.parent == b.parent ||
 			b.holds(a) && !b.core().whole || a.holds(b) && b.forms[plainText] > 0.5 && other.kind.content != anyText ||
 			a.holds(b) && (other.kind.content == c.kind.content || b.fragment && b.forms[dateText] < 0.7) {

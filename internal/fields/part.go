@@ -100,7 +100,7 @@ func (s *scanner) element(n *semantic.Node, above uint32) *part {
 	if !n.Visibility.Visible && !speaksUnseen(n) {
 		return nil
 	}
-	if n.Block() || !isPhrase(n) && s.endsInWord() && startsWithWord(n) {
+	if n.Block() || s.endsInWord() && s.partsWords(n) {
 		s.space()
 	}
 	p := &part{node: n, tag: n.Tag, class: n.Attr("class"), row: s.row, from: len(s.buf), path: above*31 + hash(n.Tag)}
@@ -196,15 +196,19 @@ func (s *scanner) endsInWord() bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r)
 }
 
-// startsWithWord reports whether n starts with a letter or digit and follows another element with no text between.
+// partsWords reports whether n starts with a letter or digit and follows another element with no text between.
 // Such neighbours are parted by a margin, or by white space that a minifier took.
-func startsWithWord(n *semantic.Node) bool {
+func (s *scanner) partsWords(n *semantic.Node) bool {
 	siblings := n.Parent.Children
 	at, _ := slices.BinarySearchFunc(siblings, n.Order, func(c *semantic.Node, order int) int { return c.Order - order })
 	if at == 0 || siblings[at-1].IsText() {
 		return false
 	}
 	r, _ := utf8.DecodeRuneInString(n.VisibleText(1))
+	last, _ := utf8.DecodeLastRune(s.buf)
+	if isPhrase(n) || isHan(r) && unicode.IsDigit(last) && width(n.VisibleText(12)) <= 4 {
+		return unicode.IsDigit(r) && unicode.IsDigit(last)
+	}
 	return unicode.IsLetter(r) || unicode.IsDigit(r)
 }
 

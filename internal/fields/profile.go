@@ -12,8 +12,8 @@ type profile struct {
 	// sample holds some of the parts that have a value, and filled counts them all.
 	sample []*part
 	filled int
-	// order is the slot's place in a walk of the template.
-	order int
+	// order is the slot's place in a walk of the template, and last is where its descendants end.
+	order, last int
 	// cover is the share of records with a value, and variety the share of values that differ.
 	cover, variety float64
 	length         float64
@@ -31,8 +31,8 @@ type profile struct {
 	// caption is constant text beside the value, such as "votes", and captions is true for the slot of that text.
 	caption  string
 	captions bool
-	// clues holds the evidence for each kind, and inherited what the slots around it say.
-	clues, inherited map[*kind]float64
+	// clues holds the evidence for each kind, and inherited what the slots around it say, units what its unit says.
+	clues, inherited, units map[*kind]float64
 }
 
 const sampleSize = 40
@@ -110,12 +110,14 @@ func (s *slot) survey(all []*slot, records []record) []*slot {
 		k.measure(len(records))
 	}
 	kids := s.worded()
-	runs := findRuns(kids, records)
+	var runs []*slot
 	if s.parent != nil {
+		runs = findRuns(kids, records)
 		s.wraps = s.mixed == 0 && len(kids) > 0 && (len(kids) == 1 || interchangeable(kids))
 		s.whole = !s.wraps && len(kids) > 0 && (s.isOneValue(kids) || len(runs) == 1 && !slices.ContainsFunc(kids, func(k *slot) bool { return !k.member }))
 		s.isRun = s.isRun || s.whole && len(runs) == 1
 		findCaptions(kids)
+		s.shareHeader()
 	}
 	for _, k := range s.kids {
 		k.wrapped, k.fragment = s.wraps && !k.unseen, s.whole || s.fragment
@@ -124,6 +126,7 @@ func (s *slot) survey(all []*slot, records []record) []*slot {
 		}
 		all = k.survey(all, records)
 	}
+	s.last = len(all)
 	return all
 }
 
@@ -156,14 +159,16 @@ func (s *slot) isOneValue(kids []*slot) bool {
 	}
 	n := s.model().node
 	switch {
-	case s.forms[dateText]+s.forms[priceText] > 0.7 && !typed:
+	case s.forms[dateText] > 0.7, s.forms[priceText] > 0.7 && (!typed || strings.HasPrefix(kids[len(kids)-1].typical().text, ".")):
+		return true
+	case s.forms[bareNumber] > 0.7 && s.mixed > 0.7:
 		return true
 	case typed || s.model().tag == "#cell":
 		return false
 	case s.forms[countedText] > 0.7 && len(kids) == 2 && (inline || kids[0].constant() || kids[1].constant()) &&
 		(kids[0].forms[bareNumber] > 0.7 || kids[1].forms[bareNumber] > 0.7) && min(kids[0].variety, kids[1].variety)*float64(len(s.sample)) < 2.5:
 		return true
-	case inHeadline(n) && inline && loose > 0.3*total:
+	case (inHeadline(n) || isPhrase(n)) && inline && loose > 0.3*total:
 		return true
 	case paragraphs && s.length > 60 && (kids[len(kids)-1].cover < 0.8*s.cover || loose > 0.5*total && s.length > 120):
 		return s.mixed < 0.95 || kids[0].length > 60
@@ -243,6 +248,18 @@ func (s *slot) gather(members []*slot, records []record) {
 	}
 	s.parts, s.profile = slices.DeleteFunc(spans, func(p *part) bool { return p == nil }), profile{isRun: true}
 	s.measure(len(records))
+}
+
+// shareHeader gives each value in a cell its own part of a header such as "Replies / Views".
+func (s *slot) shareHeader() {
+	names := strings.Split(s.header, "/")
+	for s.mixed == 0 && len(s.worded()) == 1 {
+		s = s.worded()[0]
+	}
+	kids := slices.DeleteFunc(s.worded(), func(k *slot) bool { return k.cover < 0.8*s.cover })
+	for i := 0; len(names) > 1 && len(names) == len(kids) && i < len(kids); i++ {
+		kids[i].caption = strings.TrimSpace(names[i])
+	}
 }
 
 // findCaptions takes constant words for the name of the value beside them: "Price" before it, or "votes" after.

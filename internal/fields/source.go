@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -67,7 +68,7 @@ func (c claim) worth() float64 {
 	if c.aspect == itsText {
 		cover = c.slot.cover
 	}
-	return c.evidence*(0.3+0.7*math.Sqrt(cover)) - 0.002*float64(c.slot.order)
+	return c.evidence * (0.3 + 0.7*math.Sqrt(cover)) * (1 - 0.08*float64(c.slot.order)/float64(c.slot.root().last))
 }
 
 func (s *slot) root() *slot {
@@ -116,17 +117,25 @@ func (s *slot) standing(k *kind) float64 {
 		return 0.3 // a button or a caption, unless its own markup says otherwise
 	case k.name == "price" && s.cover < 0.95 && slices.ContainsFunc(terms(s.model().class), func(w string) bool { return formerWords[w] }):
 		return 0.7 * (1 - 0.7*s.struck())
+	case k.name == "price" && containsAny(lower(s.model().class+s.name()), "unitprice", "unit-price", "unit_price", "price-per", "priceper", "shipping"):
+		return 0.6
 	case k.name == "price":
 		return 1 - 0.7*s.struck()
 	case k.name == "description" && !core.whole:
 		return (1 - 0.7*core.mixed) * min(1, 0.3+s.length/30) * (1 - 0.7*truth(s.constant()))
 	case k.name == "description":
 		return 1 - 0.6*truth(core.isRun && core.length < 80)
+	case k.content == aDate && containsAny(lower(s.name()), "join", "regist", "since", "注册", "加入"):
+		return 0.3
 	case k.name != "updated" && k.content != aDate && containsAny(lower(s.name()), "last ", "最后"):
 		return 0.25
 	}
 	for at := s; at != nil && at.parent != nil; at = at.parent {
-		if k.name != "updated" && containsAny(lower(at.header+at.name()+at.model().class), "lastpost", "last-post", "last post", "latest", "last reply", "最后") {
+		said := at.header + at.name() + at.model().class
+		if n := at.model().node; n != nil && at.length < 60 {
+			said += n.Attr("title")
+		}
+		if k.name != "updated" && containsAny(lower(said), "lastpost", "last-post", "last post", "latest", "last reply", "lastreply", "last-reply", "最后") {
 			return 0.6
 		}
 	}
@@ -154,12 +163,13 @@ func (l *list) imageEvidence(s *slot, k *kind) float64 {
 		return 0
 	}
 	words := lower(p.class + " " + p.node.Parent.Attr("class") + " " + picture(p.node))
-	side := math.Sqrt(p.node.Bounds.Width * p.node.Bounds.Height)
+	side := sideOf(p)
 	avatar := containsAny(words, "avatar", "portrait", "userpic", "user-pic")
 	if n := l.around(p, hasTarget); n != nil {
 		avatar = avatar || slices.Contains(linkedKinds(href(n)), kindNamed("author"))
 	}
-	sum := 2 + 4*variety + min(side, 200)/100 - 2*truth(containsAny(words, "icon", "badge", "emoji", "flag", "star", ".svg", ".gif"))
+	sum := 2.5 + 4*variety + min(side, 120)/120 - 1.5*truth(side > 0 && side < 34) -
+		2*truth(containsAny(words, "icon", "badge", "emoji", "flag", "hover", "/star", ".svg", ".gif"))
 	if len(s.parts) > 2 && variety*float64(len(sampleOf(s.parts))) < 1.5 && side < 48 {
 		sum = min(sum, enough-0.5) // the same small picture in each record is an ornament
 	}
@@ -167,6 +177,17 @@ func (l *list) imageEvidence(s *slot, k *kind) float64 {
 		return filled * (sum + 1) * truth(avatar)
 	}
 	return filled * sum * (1 - 0.3*truth(avatar))
+}
+
+// sideOf returns the size of a picture, or 0 if it has not loaded and nothing states one.
+func sideOf(p *part) float64 {
+	if stated, err := strconv.Atoi(p.node.Attr("width")); err == nil {
+		return float64(stated)
+	}
+	if box := p.node.Bounds; box.Height > 24 {
+		return math.Sqrt(box.Width * box.Height)
+	}
+	return 0
 }
 
 // linkEvidence says how much the links at s look like those to the records' own pages.

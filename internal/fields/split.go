@@ -11,7 +11,7 @@ var (
 	separator = lazyRegexp(` ?[|｜•∙⋅] ?| · ?|· | [-–—/] `)
 	// A label in running text is a word or two before a colon, or an English or Chinese phrase that leads up to a value.
 	colonLabel = lazyRegexp(`(?:^|[ ,，;；(（\[])(\p{Han}{1,8}|\p{Han} \p{Han}|\pL[\pL.'-]*) ?(?:：|:(?: |$|\p{Han}))|^(\p{Han}{2,8}):`)
-	firstLabel = lazyRegexp(`^[(\[（]?(\pL[\pL.'/&#() -]{0,30}?) ?(?:：|:(?: |$))`)
+	firstLabel = lazyRegexp(`^[(\[（]?(\pL[\pL\d.'/&#()%² -]{0,30}?) ?(?:：|:(?: |$))`)
 	leadLabel  = lazyRegexp(`(?i)^(?:((?:(?:last )?(?:posted|written|submitted|started|created|published|updated|reviewed|sold|opened|closed|asked|answered|added|edited|uploaded|post|reply) )?by|` +
 		`(?:last )?(?:posted|published|updated|submitted|created|added|opened|closed|asked|answered|modified|reviewed|released|joined)(?: on| in| at)?)(?: |$)|` +
 		`(on|in|at|from|via|von|par|por)$|(发表于|发布于|更新于|创建于|发布在|来自|最后回复来自|作者|文/) ?)`)
@@ -20,17 +20,22 @@ var (
 // habits is what most records of a list do with their text. A colon or a bar in one title is no label or separator.
 type habits struct {
 	records int
-	labels  map[string]int
+	// labels and keys count the records that have a word before a colon, and as the text of a term or in bold.
+	labels, keys map[string]int
 	// By path: how many records have text there, and how many have text with a separator or with a date among words.
 	runs, separated, dated map[uint32]int
 }
 
 func learnHabits(sample []record) *habits {
-	h := &habits{records: len(sample), labels: map[string]int{}, runs: map[uint32]int{}, separated: map[uint32]int{}, dated: map[uint32]int{}}
+	h := &habits{records: len(sample), labels: map[string]int{}, keys: map[string]int{}, runs: map[uint32]int{}, separated: map[uint32]int{}, dated: map[uint32]int{}}
 	for _, r := range sample {
 		labels, runs, separated, dated := map[string]bool{}, map[uint32]bool{}, map[uint32]bool{}, map[uint32]bool{}
+		keys := map[string]bool{}
 		r.root.walk(func(p *part) {
 			text := strings.TrimSpace(r.text[p.from:p.to])
+			if len(text) < 60 && (isKey(p) || p.tag == "b" || p.tag == "strong") {
+				keys[text] = true
+			}
 			if !p.isText() || len(text) > longestSplit || !saysSomething(text) {
 				return
 			}
@@ -43,6 +48,7 @@ func learnHabits(sample []record) *habits {
 			}
 		})
 		tally(h.labels, labels)
+		tally(h.keys, keys)
 		tally(h.runs, runs)
 		tally(h.separated, separated)
 		tally(h.dated, dated)
@@ -130,7 +136,7 @@ func (h *habits) refine(p *part, text string) {
 		}
 	}
 	if p.kids = kids; p.tag != "#record" {
-		p.attachLabels()
+		h.attachLabels(p)
 	}
 	for _, k := range p.kids {
 		if p.shape |= k.shape; !k.isText() {
@@ -167,7 +173,9 @@ func (h *habits) split(kids []*part, run *part, text string) []*part {
 	if h.separated[at] > 0 && 10*h.separated[at] >= 7*h.runs[at] && len(run.shown) <= longestSplit && !isLink(run.node) {
 		cuts = append(cuts, run.gaps...)
 		for _, m := range separator().FindAllStringIndex(text[run.from:run.to], -1) {
-			cuts = append(cuts, run.from+m[0], run.from+m[1])
+			if !inRange(text[run.from:run.to], m) {
+				cuts = append(cuts, run.from+m[0], run.from+m[1])
+			}
 		}
 		slices.Sort(cuts)
 	}
@@ -182,6 +190,21 @@ func (h *habits) split(kids []*part, run *part, text string) []*part {
 		k.piece = len(kids) > first+1
 	}
 	return kids
+}
+
+// inRange reports whether a separator stands between two figures, as in "$5 - $10" and "4 / 5".
+func inRange(text string, m []int) bool {
+	before, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text[:m[0]], "kKM万"))
+	after, _ := utf8.DecodeRuneInString(text[m[1]:])
+	switch mark := strings.TrimSpace(text[m[0]:m[1]]); {
+	case !unicode.IsDigit(before):
+		return false
+	case mark == "/":
+		return formOf(text[:m[0]]) == bareNumber && formOf(text[m[1]:]) == bareNumber
+	case mark == "-" || mark == "–":
+		return unicode.Is(unicode.Sc, after) || unicode.IsDigit(after) && formOf(text[:m[0]]) != dateText
+	}
+	return false
 }
 
 func (h *habits) splitLabels(kids []*part, run *part, text string, from, to int) []*part {
@@ -251,10 +274,10 @@ func leadsUpTo(phrase, rest string) bool {
 
 // attachLabels takes the labels out of p.kids and gives each to the kid after it. A label that nothing follows is p's
 // message to its own parent.
-func (p *part) attachLabels() {
+func (h *habits) attachLabels(p *part) {
 	kept, pending := p.kids[:0], ""
 	for i, k := range p.kids {
-		if name := labelText(k, p.kids[i+1:]); name != "" {
+		if name := h.labelText(k, p.kids[i+1:]); name != "" {
 			pending = name
 			continue
 		}
@@ -274,15 +297,22 @@ func (p *part) attachLabels() {
 }
 
 // labelText returns the label that k is, if it is one.
-func labelText(k *part, rest []*part) string {
+func (h *habits) labelText(k *part, rest []*part) string {
 	switch {
 	case k.text == "":
 		return k.label
 	case len(rest) == 0 || k.isText() || width(k.text) > 30 || hasDigit(k.text) || isLink(k.node):
-	case rest[0].isText() && strings.IndexAny(rest[0].shown, ":：") == 0 && kindCalled(k.text) != nil:
+	case rest[0].isText() && strings.IndexAny(rest[0].shown, ":：") == 0 && (kindCalled(k.text) != nil || h.keys[k.text] > 1):
+		return k.text
+	case isKey(k) && h.keys[k.text] > 1 && 4*h.keys[k.text] >= h.records && linkIn(k) == nil:
 		return k.text
 	}
 	return ""
+}
+
+// isKey reports whether the markup says that p names what follows it.
+func isKey(p *part) bool {
+	return p.tag == "th" || p.tag == "dt" || p.tag == "label" || strings.HasSuffix(p.class, "-key") || p.class == "key"
 }
 
 // setText gives p the text of its kids, without a label or brackets that stand around a single value.
@@ -300,7 +330,7 @@ func (p *part) setText(text string) {
 		if p.label == "" {
 			p.label = first.label
 		}
-	case count == 1 && strings.Trim(strings.Replace(p.shown, first.shown, "", 1), separators+brackets) == "":
+	case count == 1 && isPadding(strings.Replace(p.shown, first.shown, "", 1)):
 		p.text = first.text
 	case first.label != "" && !slices.ContainsFunc(p.kids, func(k *part) bool { return k != first && k.label != "" }):
 		p.text = tidy(strings.TrimSpace(text[first.from:p.to]))
@@ -312,6 +342,9 @@ func (p *part) setText(text string) {
 		p.text = closeUpPrice(p.text)
 	}
 }
+
+// isPadding reports whether what stands around a value is only separators, brackets or a label.
+func isPadding(s string) bool { return strings.Trim(s, separators+brackets) == "" || saysSomething(s) }
 
 // standsAlone reports whether a word such as "Closed" or "Published" is a value of p rather than the start of a phrase.
 func standsAlone(p *part) bool {

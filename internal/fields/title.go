@@ -47,12 +47,12 @@ func (l *list) titleEvidence(s *slot) float64 {
 	for _, k := range kinds[1:] {
 		switch said := max(s.clues[k], 0.7*s.inherited[k]); {
 		case k.content == shortText:
-			rival = max(rival, s.fits(k)*max(said, 0.6*s.looksLike(k)))
+			rival = max(rival, s.fits(k)*(max(said, 0.6*s.looksLike(k))+0.4*min(said, s.looksLike(k))))
 		case k.content == anyText:
-			rival = max(rival, 0.7*said)
+			rival = max(rival, 0.7*min(said, byClass))
 		}
 	}
-	sum -= 0.45 * rival
+	sum *= 1 - min(0.55, rival/17)
 	sum *= (0.25 + 0.75*min(1, 1.25*s.variety)) * (1 - 0.75*s.forms[bareNumber]) * (1 - 0.4*s.forms[countedText])
 	if !core.whole {
 		sum *= 1 - 0.55*math.Sqrt(core.mixed)
@@ -94,7 +94,7 @@ func (l *list) namesPicture(p *part) bool {
 
 // isByline reports whether the best title of a list is only the name of who wrote each record, as with reviews.
 func (l *list) isByline(c claim) bool {
-	heading := c.slot.share(func(p *part) bool { return l.around(p, isHeading) != nil })
+	heading := c.slot.share(func(p *part) bool { h := l.around(p, isHeading); return h != nil && h.VisibleText(100) == p.text })
 	return c.slot.length < 24 && c.slot.evidence(kindNamed("author")) >= byLink+3*heading && c.slot.clues[c.kind] < byClass
 }
 

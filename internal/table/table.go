@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dpcli/dpcli/semantic"
 )
@@ -96,4 +97,15 @@ func span(cell *semantic.Node, attr, ariaAttr string) int {
 	}
 	n, _ := strconv.Atoi(v) // the browser takes anything else for 1 too
 	return max(n, 1)
+}
+
+// Spread returns the cells of a row that is not marked up as one: its displayed children, or those of its wrapper.
+func Spread(n *semantic.Node) []*semantic.Node {
+	kids := slices.DeleteFunc(slices.Clone(n.Children), func(c *semantic.Node) bool {
+		return c.Generated || c.IsText() && strings.TrimSpace(c.Text) == "" || !c.Visibility.Visible && c.Style.Display == ""
+	})
+	if len(kids) == 1 && !kids[0].IsText() {
+		return Spread(kids[0])
+	}
+	return kids
 }
