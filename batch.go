@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -53,6 +54,10 @@ func ReadSteps(r io.Reader) ([]Step, error) {
 	}
 	if len(data) > maxRequest {
 		return nil, tooLarge()
+	}
+	// The JSON decoder would turn other encodings into replacement characters, which would then be typed.
+	if !utf8.Valid(data) {
+		return nil, invalid("the steps are not in UTF-8").hint("Save the file as UTF-8.")
 	}
 	d := json.NewDecoder(bytes.NewReader(data))
 	array := bytes.HasPrefix(bytes.TrimSpace(data), []byte("["))

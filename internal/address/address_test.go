@@ -1,0 +1,46 @@
+package address
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestComplete(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("a #1.txt", nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for raw, want := range map[string]string{
+		" example.com ":          "https://example.com",
+		"example.com/a.html?q=%": "https://example.com/a.html?q=%",
+		"example.com:443":        "https://example.com:443",
+		"example.com:8080/x":     "http://example.com:8080/x",
+		"localhost:3000":         "http://localhost:3000",
+		"127.0.0.1/a":            "http://127.0.0.1/a",
+		"[::1]:80":               "http://[::1]:80",
+		"//例子.中国":                "https://例子.中国",
+		"HTTP://Example.com\r\n": "http://Example.com",
+		"java\tScript:1":         "javascript:1",
+		"about:blank":            "about:blank",
+		"":                       "",
+		"https://":               "",
+		"two words":              "",
+		"./missing":              "",
+		"missing.html":           "",
+	} {
+		if got, err := Complete(raw, true); got != want || (err != nil) != (want == "") {
+			t.Errorf("%q: got %q (%v), want %q", raw, got, err, want)
+		}
+	}
+	file, err := Complete("a #1.txt", true)
+	if _, missing := os.Stat(FilePath(file)); err != nil || missing != nil || !strings.HasSuffix(file, "/a%20%231.txt") {
+		t.Errorf("got %s (%v, %v)", file, err, missing)
+	}
+}
+
+func TestWithoutPassword(t *testing.T) {
+	if got := WithoutPassword("https://demo:secret@example.com/a@b"); got != "https://demo@example.com/a@b" {
+		t.Error(got)
+	}
+}
