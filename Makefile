@@ -1,0 +1,39 @@
+# Tests behind these tags need more than Go and a browser, or take minutes. Each has a target below.
+TAGS = gitea,grid,mcpclient,playwright,react,soak
+RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
+
+.PHONY: build setup demo test lint cross golden fuzz soak bench dist test-gitea test-grid test-mcp test-playwright test-react
+
+build:
+	go build -o bin/ ./cmd/dp_cli
+
+setup:
+	scripts/setup
+
+demo: build setup
+	go run ./examples/demo
+
+test: setup
+	go test $(RACE) ./...
+	cd examples/agent && go test ./...
+
+lint:
+	go vet -tags $(TAGS) ./...
+	golangci-lint run --build-tags $(TAGS) ./...
+	cd examples/agent && go vet ./... && golangci-lint run ./...
+
+cross:
+	GOOS=darwin GOARCH=arm64 go build ./...
+	GOOS=windows GOARCH=amd64 go build ./...
+
+golden: setup
+	UPDATE_GOLDEN=1 go test ./...
+
+dist:
+	scripts/dist
+
+soak: setup
+	go test -tags soak -run Soak -timeout 60m -v ./internal/e2e
+
+test-gitea test-grid test-mcp test-playwright test-react: setup
+	scripts/$@
