@@ -178,6 +178,7 @@ func (c *call) look() (*view, error) {
 	if err := c.admitTree(captured.Tree); err != nil {
 		return nil, err
 	}
+	c.secrets.Saw(captured.Passwords)
 	c.secrets.Tree(captured.Tree)
 	state := c.state()
 	if state.refs == nil || state.refs.ID != captured.PageID {

@@ -80,6 +80,9 @@ func (s *Session) Open(ctx context.Context, req OpenRequest) (*OpenResult, error
 }
 
 func (c *call) open(req *OpenRequest) (res *OpenResult, err error) {
+	if err := c.admitAddress(req.URL); err != nil {
+		return nil, err
+	}
 	res = &OpenResult{}
 	// A reader of JSON takes a snapshot next, and would pay for the page twice.
 	silent := req.NoChanges || !c.wantsText()
@@ -176,7 +179,7 @@ func (c *call) eval(req *EvalRequest) (res *EvalResult, err error) {
 	if res.Result, err = c.tab.Eval(c.ctx, req.JS, el); err != nil {
 		return nil, err
 	}
-	if c.wantsText() {
+	if res.Result = c.secrets.Result(res.Result); c.wantsText() {
 		res.add(string(terminalSafe(res.Result)))
 	}
 	return res, nil

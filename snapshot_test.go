@@ -111,13 +111,14 @@ func TestLooking(t *testing.T) {
 		}
 	})
 	t.Run("logs are bounded", func(t *testing.T) {
-		show(t, s, `<script>for (let i = 0; i < 1100; i++) console.log('line ' + i); console.error('broken'); fetch('http://unknown.test/')</script>`)
+		show(t, s, `<script>for (let i = 0; i < 1100; i++) console.log('line ' + i); console.error('broken')</script>`)
 		logs, err := s.Console(t.Context(), dpcli.ConsoleRequest{})
 		if err != nil || logs.Count != 1000 || logs.Messages[999].Text != "broken" {
 			t.Fatalf("%d messages (%v)", logs.Count, err)
 		}
 		wantText(t, logs.Text(), "earlier: --offset", "broken")
 		wantText(t, do(t, s, "console", "errors", true).Text, "1 message\n")
+		value(t, s, "await fetch('http://unknown.test/').catch(() => {})")
 		wantText(t, do(t, s, "network", "errors", true).Text, "ERR_NAME_NOT_RESOLVED GET fetch http://unknown.test/")
 	})
 }

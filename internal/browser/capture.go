@@ -22,6 +22,8 @@ import (
 type View struct {
 	*semantic.Tree
 	PageID string
+	// Passwords are the values of the password fields, which the tree masks.
+	Passwords []string
 
 	taken   time.Time
 	version int  // of the main document's mutations
@@ -77,7 +79,7 @@ func (t *Tab) capture(ctx context.Context) (*View, error) {
 		return nil, err
 	}
 	tree.Notes = append(tree.Notes, notes...)
-	v := &View{Tree: tree, version: facts.Version, taken: taken}
+	v := &View{Tree: tree, Passwords: raw.Passwords(), version: facts.Version, taken: taken}
 	v.simple = !slices.ContainsFunc(tree.Nodes, func(n *semantic.Node) bool { return n.Shadow || n.Doc != tree.Root().Doc })
 	return v, t.patch(ctx, tree)
 }

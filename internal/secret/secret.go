@@ -22,7 +22,8 @@ const minLength = 4
 type Set struct {
 	mu       sync.Mutex
 	forms    []string
-	short    []string
+	whole    []string // masked only where they are a field's whole value
+	seen     []string
 	replacer *strings.Replacer
 }
 
@@ -31,8 +32,8 @@ func (s *Set) Add(text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if text = strings.TrimSpace(text); len(text) < minLength {
-		if text != "" && !slices.Contains(s.short, text) {
-			s.short = append(s.short, text)
+		if text != "" && !slices.Contains(s.whole, text) {
+			s.whole = append(s.whole, text)
 		}
 		return
 	}
@@ -58,10 +59,35 @@ func (s *Set) Add(text string) {
 	s.replacer = strings.NewReplacer(pairs...)
 }
 
+// Saw notes what a page's password fields hold. We did not type these, and a page may put any word there, so they are
+// masked only in fields, as after "show password", and in the results of scripts.
+func (s *Set) Saw(values []string) {
+	const most = 200
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, v := range values[:min(len(values), most)] {
+		if !slices.Contains(s.seen, v) {
+			s.seen = append(slices.Clone(s.seen[max(0, len(s.seen)-most+1):]), v)
+		}
+	}
+}
+
+// Result masks what Saw has noted in the JSON result of a script.
+func (s *Set) Result(data []byte) []byte {
+	s.mu.Lock()
+	seen := s.seen
+	s.mu.Unlock()
+	var found Set
+	for _, v := range seen {
+		found.Add(v)
+	}
+	return found.JSON(data)
+}
+
 func (s *Set) current() (*strings.Replacer, []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.replacer, s.short
+	return s.replacer, slices.Concat(s.whole, s.seen)
 }
 
 // Text masks the secrets in text.
@@ -96,13 +122,14 @@ func spare(r *strings.Replacer, text string) string {
 
 // Tree masks a capture before anything is made of it, so that no cut or wrapped text can show part of a secret.
 func (s *Set) Tree(t *semantic.Tree) {
-	r, short := s.current()
-	if r == nil && short == nil {
+	r, whole := s.current()
+	if r == nil && len(whole) == 0 {
 		return
 	}
 	for _, n := range t.Nodes {
-		if slices.Contains(short, n.Value) {
+		if n.Value != "" && n.IsField() && slices.Contains(whole, n.Value) {
 			n.Value = semantic.Masked
+			n.Attrs = slices.DeleteFunc(n.Attrs, func(a semantic.Attr) bool { return a.Name == "value" })
 		}
 		if r == nil {
 			continue

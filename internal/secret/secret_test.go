@@ -43,10 +43,10 @@ func TestTree(t *testing.T) {
 	var s Set
 	s.Add("password")
 	s.Add("77")
-	field := &semantic.Node{Tag: "input", Value: "77", Attrs: []semantic.Attr{{Name: "type", Value: "password"}, {Name: "value", Value: "password"}}}
+	field := &semantic.Node{Tag: "input", Role: "textbox", Value: "77", Attrs: []semantic.Attr{{Name: "type", Value: "password"}, {Name: "value", Value: "password"}}}
 	text := &semantic.Node{Text: "your password, 77"}
 	s.Tree(semantic.NewTree(&semantic.Node{Tag: "html", Children: []*semantic.Node{field, text}}))
-	if field.Value != semantic.Masked || field.Attr("value") != semantic.Masked || field.Attr("type") != "password" || text.Text != "your ********, 77" {
+	if field.Value != semantic.Masked || field.Attr("value") != "" || field.Attr("type") != "password" || text.Text != "your ********, 77" {
 		t.Errorf("%+v %q", field, text.Text)
 	}
 }
