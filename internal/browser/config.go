@@ -157,6 +157,8 @@ func pageArguments(c *Config) []string {
 	}
 	if c.Headless {
 		args = append(args, "--headless", "--mute-audio", "--hide-scrollbars",
+			// The address bar's pop-up is a web page, whose renderer would start beside the first one and outwork it.
+			"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
 			// With no mouse attached, pages would be told that nothing can hover.
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}

@@ -37,7 +37,7 @@ func TestGrid(t *testing.T) {
 	other.Close()
 
 	// A Grid looks for idle sessions every 30 s. The dialog must outlast our signs of life, too.
-	expectEval(t, b.Tab, "setTimeout(() => window.answer = confirm('Stay?')); [innerWidth, navigator.userAgent]", `[800,"Ours"]`)
+	expectEval(t, b.Tab, "setTimeout(() => window.answer = confirm('Stay?'), 100); innerWidth + navigator.userAgent", `"800Ours"`)
 	must(t, browser.Sleep(t.Context(), 45*time.Second))
 	dialog := b.Tab.Dialog()
 	if dialog == nil || busySlots(t, c.Grid) != 1 {
