@@ -81,26 +81,37 @@ func (r *LoadStateRequest) check(from *caller) error {
 	return from.path(&r.File)
 }
 
-// StateResult counts what was saved or loaded. Its warnings say what was left out.
-type StateResult struct {
+// StateFile is a storage-state file, and how much of it was saved or loaded.
+type StateFile struct {
 	Path    string `json:"path"`
 	Cookies int    `json:"cookies"`
 	// Origins counts those that have localStorage.
 	Origins int `json:"origins"`
+}
+
+func (f StateFile) counts() string {
+	return counted(f.Cookies, "cookie") + " and the localStorage of " + counted(f.Origins, "origin")
+}
+
+// SaveStateResult counts what was saved. Its warnings say what was left out.
+type SaveStateResult struct {
+	StateFile
 	Reply
 }
 
-func (r *StateResult) counts() string {
-	return counted(r.Cookies, "cookie") + " and the localStorage of " + counted(r.Origins, "origin")
+// LoadStateResult counts what was loaded. Its warnings say what was left out.
+type LoadStateResult struct {
+	StateFile
+	Reply
 }
 
 // SaveState writes every cookie, and the localStorage of each origin that the session has visited, to a file in
 // Playwright's storage-state format. It sends no request to those origins.
-func (s *Session) SaveState(ctx context.Context, req SaveStateRequest) (*StateResult, error) {
-	return invoke[StateResult](ctx, s, "state.save", &req)
+func (s *Session) SaveState(ctx context.Context, req SaveStateRequest) (*SaveStateResult, error) {
+	return invoke[SaveStateResult](ctx, s, "state.save", &req)
 }
 
-func (c *call) saveState(req *SaveStateRequest) (*StateResult, error) {
+func (c *call) saveState(req *SaveStateRequest) (*SaveStateResult, error) {
 	state, warnings, err := c.run.SaveState(c.ctx)
 	if err != nil {
 		return nil, err
@@ -109,7 +120,7 @@ func (c *call) saveState(req *SaveStateRequest) (*StateResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	res := &StateResult{Cookies: len(state.Cookies), Origins: len(state.Origins), Reply: Reply{Warnings: warnings}}
+	res := &SaveStateResult{StateFile{Cookies: len(state.Cookies), Origins: len(state.Origins)}, Reply{Warnings: warnings}}
 	if res.Path, err = c.saveFile(req.File, "", data); err != nil {
 		return nil, err
 	}
@@ -119,11 +130,11 @@ func (c *call) saveState(req *SaveStateRequest) (*StateResult, error) {
 
 // LoadState adds the cookies and localStorage of a storage-state file to those that the session has. It sends no
 // request, and reloads no page.
-func (s *Session) LoadState(ctx context.Context, req LoadStateRequest) (*StateResult, error) {
-	return invoke[StateResult](ctx, s, "state.load", &req)
+func (s *Session) LoadState(ctx context.Context, req LoadStateRequest) (*LoadStateResult, error) {
+	return invoke[LoadStateResult](ctx, s, "state.load", &req)
 }
 
-func (c *call) loadState(req *LoadStateRequest) (*StateResult, error) {
+func (c *call) loadState(req *LoadStateRequest) (*LoadStateResult, error) {
 	state, err := storagestate.ReadFile(req.File)
 	if err != nil {
 		return nil, invalid("%s cannot be loaded: %v", relative(c.WorkDir, req.File), err).
@@ -133,7 +144,7 @@ func (c *call) loadState(req *LoadStateRequest) (*StateResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	res := &StateResult{Path: req.File, Cookies: loaded.Cookies, Origins: loaded.Origins, Reply: Reply{Warnings: loaded.Warnings}}
+	res := &LoadStateResult{StateFile{req.File, loaded.Cookies, loaded.Origins}, Reply{Warnings: loaded.Warnings}}
 	res.say("loaded %s; open or reload a page to use them", res.counts())
 	return res, nil
 }
