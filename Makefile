@@ -2,7 +2,7 @@
 TAGS = gitea,grid,mcpclient,playwright,react,soak
 RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
-.PHONY: build setup demo test lint cross golden fuzz soak bench dist test-gitea test-grid test-mcp test-playwright test-react
+.PHONY: build setup demo test lint cross golden soak bench dist test-gitea test-grid test-mcp test-playwright test-react
 
 build:
 	go build -o bin/ ./cmd/dp_cli
@@ -31,6 +31,12 @@ golden: setup
 
 dist:
 	scripts/dist
+
+# PAGES is a folder of saved pages; see docs/benchmarks.md.
+bench: build setup
+	npm install --silent --prefix bin/peers --ignore-scripts agent-browser@0.41.2 gpt-tokenizer@4.0.0
+	go run ./scripts/bench -pages '$(PAGES)'
+	go test -run '^$$' -bench . -benchtime 5x -timeout 30m -p 1 ./...
 
 soak: setup
 	go test -tags soak -run Soak -timeout 60m -v ./internal/e2e

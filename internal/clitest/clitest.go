@@ -41,15 +41,20 @@ func Browser(tb testing.TB) string {
 	if runtime.GOOS == "windows" {
 		return path // a batch file would not pass the pipes on
 	}
-	script := "#!/bin/sh\nexec"
-	for _, word := range append([]string{path}, browsertest.Args()...) {
-		script += " '" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
 	wrapper := filepath.Join(tb.TempDir(), "browser")
-	if err := os.WriteFile(wrapper, []byte(script+` "$@"`+"\n"), 0o700); err != nil {
+	if err := os.WriteFile(wrapper, OfflineScript(path), 0o700); err != nil {
 		tb.Fatal(err)
 	}
 	return wrapper
+}
+
+// OfflineScript returns the text of that script.
+func OfflineScript(browser string) []byte {
+	script := "#!/bin/sh\nexec"
+	for _, word := range append([]string{browser}, browsertest.Args()...) {
+		script += " '" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	return []byte(script + ` "$@"` + "\n")
 }
 
 // Session is one named session, which is closed when its test ends.
