@@ -1,6 +1,7 @@
 package dpcli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -149,9 +150,12 @@ type ExtractRequest struct {
 	Schema     []string `json:"schema,omitzero" cmd:"words" help:"Fields to give, such as title url price; the default is all."`
 	Limit      int      `json:"limit,omitzero" help:"Most records to give."`
 	SampleOnly bool     `json:"sample_only,omitzero" help:"Give the first 3."`
+	// Pages counts each load that brings new records. At 0 the page is only read; from 1 it may be scrolled.
+	Pages int    `json:"pages,omitzero" help:"Most pages to read, by next link, load more or scrolling."`
+	Out   string `json:"out,omitzero" help:"Write the records to a .json, .jsonl, .csv or .tsv file."`
 }
 
-func (r *ExtractRequest) check(*caller) error {
+func (r *ExtractRequest) check(from *caller) error {
 	var names []string
 	for _, words := range r.Schema {
 		for name := range strings.FieldsFuncSeq(words, func(r rune) bool { return strings.ContainsRune(",，、;", r) }) {
@@ -161,19 +165,56 @@ func (r *ExtractRequest) check(*caller) error {
 		}
 	}
 	r.Schema = names
-	return errors.Join(notNegative("limit", r.Limit))
+	if r.Pages > maxPages {
+		return invalid("an extraction reads at most %d pages", maxPages).
+			with(Details{Limit: counted(maxPages, "page"), Hint: "Call again from the page where it stops."})
+	}
+	if err := cmp.Or(notNegative("limit", r.Limit), notNegative("pages", r.Pages)); err != nil || r.Out == "" {
+		return err
+	}
+	if err := export.Check(r.Out); err != nil {
+		return invalid("%v", err).with(Details{Path: r.Out})
+	}
+	return from.destination(&r.Out)
 }
 
 // ExtractResult holds the records.
 type ExtractResult struct {
+	// GroupRef is the list on the last page that was read.
 	GroupRef  Ref      `json:"group_ref"`
 	ItemCount int      `json:"item_count"`
 	Fields    []string `json:"fields"`
-	Items     []Record `json:"items"`
+	// Items holds only the first 3 records if they went to a file.
+	Items []Record `json:"items"`
+	// Path is that file.
+	Path string `json:"path,omitzero"`
+	// Unmatched holds the names in the schema that match no field. If there are any, Available lists what would.
+	Unmatched []string `json:"unmatched_fields,omitzero"`
+	Available []string `json:"available_fields,omitzero"`
+	// NextPageRef is the control that leads on from the last page that was read.
+	NextPageRef Ref `json:"next_page_ref,omitzero"`
+	// Paging is nil unless pages were asked for.
+	Paging *Paging `json:"paging,omitzero"`
 	Reply
 }
 
+// Paging says how far an extraction got.
+type Paging struct {
+	Pages int `json:"pages"`
+	// Complete is true if the records run from where the call began to the end of the list.
+	Complete   bool       `json:"complete"`
+	StopReason StopReason `json:"stop_reason"`
+	// Repeats counts the records that were left out because an earlier page had them.
+	Repeats int `json:"repeats,omitzero"`
+	// URL is where the tab now is.
+	URL string `json:"url"`
+	// Error is what ended the reading early.
+	Error *Error `json:"error,omitzero"`
+}
+
 // Extract turns a list into records. A control's ref is ErrInvalidRefType, and a page with no list ErrElementNotFound.
+// The timeout counts for each page. Once the first page is read, a failure or the end of ctx is no error: the result
+// holds the pages before it, and Paging says what happened.
 func (s *Session) Extract(ctx context.Context, req ExtractRequest) (*ExtractResult, error) {
 	return invoke[ExtractResult](ctx, s, "extract", &req)
 }
@@ -184,19 +225,54 @@ func (c *call) extract(req *ExtractRequest) (*ExtractResult, error) {
 		return nil, err
 	}
 	c.identify(v)
-	extractor := project.NewExtractor(req.Schema)
-	res := &ExtractResult{GroupRef: v.Ref(g.Root), Items: extractor.Read(v.Tree, g), Fields: []string{}}
+	h := &harvest{call: c, extractor: project.NewExtractor(req.Schema), limit: req.Limit, path: req.Out, records: []Record{}, seen: map[uint64]int{}}
 	if req.Limit == 0 && req.SampleOnly {
-		req.Limit = usualSamples
+		h.limit = usualSamples
 	}
-	if req.Limit > 0 {
-		res.Items = res.Items[:min(req.Limit, len(res.Items))]
+	res := &ExtractResult{Path: req.Out}
+	if _, err = h.take(v, g); err == nil && req.Pages > 0 {
+		res.Paging = h.readPages(req.Pages)
 	}
-	for _, f := range extractor.Fields() {
-		res.Fields = append(res.Fields, f.Name)
+	if err := errors.Join(err, h.closeFile()); err != nil {
+		return nil, err
 	}
-	res.ItemCount = len(res.Items)
-	res.say("%s from %s", counted(res.ItemCount, "record"), res.GroupRef)
+	res.GroupRef, res.ItemCount, res.Fields, res.Items = h.view.Ref(h.list.Root), h.count, fieldNames(h.extractor.Fields()), h.records
+	if next := group.Next(h.view.Tree, h.list); next != nil && h.view.PageID == c.tab.Info().PageID {
+		res.NextPageRef = h.view.Ref(next)
+	}
+	if res.Unmatched = h.extractor.Unmatched(); len(res.Unmatched) > 0 {
+		res.Available = fieldNames(h.extractor.Available())
+		c.warn("no field matches " + strings.Join(res.Unmatched, ", ") + "; the list has " + strings.Join(res.Available, ", "))
+	}
+	res.add(res.headline(c.WorkDir))
 	res.add(export.TSV(res.Fields, res.Items))
 	return res, nil
+}
+
+func (h *harvest) readPages(most int) *Paging {
+	p := &pager{harvest: h, pages: 1}
+	reason, err := p.follow(most)
+	paging := &Paging{Pages: p.pages, Complete: reason == StopEnd, StopReason: reason, Repeats: h.repeats, URL: h.page().URL}
+	if err != nil {
+		paging.StopReason, paging.Error = p.failure(err)
+		h.warn("stopped after " + counted(p.pages, "page") + ": " + paging.Error.Error())
+	}
+	return paging
+}
+
+func (res *ExtractResult) headline(workDir string) string {
+	line := counted(res.ItemCount, "record") + " from " + string(res.GroupRef)
+	switch p := res.Paging; {
+	case p != nil && p.Complete:
+		line += ", " + counted(p.Pages, "page") + ", complete"
+	case p != nil:
+		line += ", " + counted(p.Pages, "page") + ", incomplete (" + string(p.StopReason) + ")"
+	}
+	if res.NextPageRef != "" {
+		line += ", next page " + string(res.NextPageRef)
+	}
+	if res.Path != "" {
+		line += ", saved to " + printable(relative(workDir, res.Path)) + ", starting"
+	}
+	return line
 }

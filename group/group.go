@@ -4,7 +4,11 @@
 // more of it, and [Same] finds it again on that page.
 package group
 
-import "github.com/dpcli/dpcli/semantic"
+import (
+	"strconv"
+
+	"github.com/dpcli/dpcli/semantic"
+)
 
 // Kind says how a group is laid out.
 type Kind string
@@ -59,4 +63,23 @@ func holder(items []Item) *semantic.Node {
 		root = root.Parent
 	}
 	return root
+}
+
+// Declared returns how many records the page says that the list has, drawn or not, or 0.
+func (g *Group) Declared() int {
+	count, _ := strconv.Atoi(g.Items[0].first().Attr("aria-setsize")) // none is 0
+	if rows, err := strconv.Atoi(g.Root.Attr("aria-rowcount")); err == nil {
+		count = rows - len(g.Header)
+	}
+	return max(count, 0)
+}
+
+// Busy reports whether the page says that the list is being loaded.
+func (g *Group) Busy() bool {
+	for n := g.Root; n != nil; n = n.Parent {
+		if n.Attr("aria-busy") == "true" {
+			return true
+		}
+	}
+	return false
 }

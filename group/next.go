@@ -274,7 +274,7 @@ func pagesOther(t *semantic.Tree, n *semantic.Node, g *Group) bool {
 }
 
 func switchedOff(n *semantic.Node) bool {
-	if n.States.Disabled || n.States.Inert {
+	if n.States.Disabled {
 		return true
 	}
 	for a, top := n, entryOf(n); a != top.Parent; a = a.Parent {
@@ -290,4 +290,9 @@ func switchedOff(n *semantic.Node) bool {
 	}
 	href := n.Attr("href")
 	return leadsSomewhere(href) && n.AbsoluteURL(href) == n.Doc.URL
+}
+
+// LoadsMore reports whether a control from Next adds to the list, rather than turning its page.
+func LoadsMore(n *semantic.Node) bool {
+	return loadMoreText.MatchString(bareWords(n.Name)) || loadMoreText.MatchString(bareWords(n.VisibleText(80)))
 }

@@ -51,6 +51,10 @@ func (e *Extractor) Read(t *semantic.Tree, g *group.Group) []Record {
 	return records
 }
 
+// Keys returns a key for each record of the last Read, whatever the schema. A record that this extractor meets again
+// has the same key, even if its age or its votes have changed.
+func (e *Extractor) Keys() []uint64 { return e.reader.Keys() }
+
 // Fields returns the columns of the records.
 func (e *Extractor) Fields() []Field { return publicFields(e.reader.Columns()) }
 

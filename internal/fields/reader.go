@@ -23,6 +23,8 @@ type Reader struct {
 	habits    *habits
 	columns   []field
 	available []Field
+	identity  *identity
+	last      *list
 }
 
 // NewReader returns a reader for the fields that schema names, or for all that matter if it is empty.
@@ -71,7 +73,18 @@ func (r *Reader) Read(t *semantic.Tree, g *group.Group) [][]string {
 	for i := range r.columns {
 		l.bind(&r.columns[i], all)
 	}
+	if r.last = l; first {
+		r.identity = l.identity()
+	}
 	return l.values(r.columns)
+}
+
+// Keys returns a key for each row of the last Read. A record that a later Read gives again has the same key.
+func (r *Reader) Keys() []uint64 {
+	if r.last == nil {
+		return nil
+	}
+	return r.last.keys(r.identity)
 }
 
 // bind finds the sources of a column. One that has them from an earlier page keeps them while they have values.

@@ -1,0 +1,271 @@
+package dpcli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/dpcli/dpcli/group"
+	"github.com/dpcli/dpcli/internal/act"
+	"github.com/dpcli/dpcli/internal/browser"
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// StopReason says why an extraction read no further.
+type StopReason string
+
+// The reasons. The list is complete after StopEnd only.
+const (
+	// StopEnd means that there is no next page, and scrolling brings no more.
+	StopEnd       StopReason = "end"
+	StopPageLimit StopReason = "page_limit"
+	StopLimit     StopReason = "limit"
+	// StopNoNewRecords means that the page offers or declares more records, but gave none.
+	StopNoNewRecords StopReason = "no_new_records"
+	// StopListGone means that the next page lacks the list, as a sign-in page does.
+	StopListGone  StopReason = "list_gone"
+	StopError     StopReason = "error"
+	StopCancelled StopReason = "cancelled"
+)
+
+const (
+	maxPages = 1000
+	// A page may start to load on a timer, which nothing announces. These are how long a quiet page is given.
+	clickGrace  = 3 * time.Second
+	scrollGrace = 1500 * time.Millisecond
+	// maxScrolls bounds the scrolling within one page of a pager, and that in search of the bottom of a page.
+	maxScrolls = 30
+)
+
+// pager moves a harvest on through its list.
+type pager struct {
+	*harvest
+	pages int
+	// clicked is true once a control has brought records, so that a page without one is the last.
+	clicked bool
+	// forgiven is true once a link has led to the same records under another address, as "/list" to "?page=1".
+	forgiven bool
+}
+
+// follow reads up to most pages, of which the first has been read.
+func (p *pager) follow(most int) (StopReason, error) {
+	for {
+		p.report("page %d: %s", p.pages, counted(p.count, "record"))
+		if err := p.readRestOfPage(); err != nil {
+			return StopError, err
+		}
+		next := p.next()
+		switch {
+		case p.cut:
+			return StopLimit, nil
+		case next == nil && p.clicked:
+			return p.end(), nil
+		case p.full():
+			return StopLimit, nil
+		case p.pages >= most:
+			return StopPageLimit, nil
+		}
+		p.begin(p.tab, true)
+		advance := p.scrollOn
+		if next != nil {
+			advance = p.clickOn
+		}
+		if reason, err := advance(); reason != "" || err != nil {
+			return reason, err
+		}
+	}
+}
+
+func (p *pager) next() *semantic.Node { return group.Next(p.view.Tree, p.list) }
+
+// end believes the end of a list unless the page declares more rows than it gave, or a dialog may have kept it
+// from scrolling.
+func (p *pager) end() StopReason {
+	if p.list.Declared() > p.count+p.repeats || !p.clicked && p.view.Modal != nil && !p.view.Modal.Contains(p.list.Root) {
+		return StopNoNewRecords
+	}
+	return StopEnd
+}
+
+// readRestOfPage scrolls through a page of a pager, whose lower part may load only then.
+func (p *pager) readRestOfPage() error {
+	for range maxScrolls {
+		if p.full() || !p.clicked && p.next() == nil || p.lastItem().Visibility.InViewport {
+			return nil
+		}
+		if _, err := p.scroll(); err != nil {
+			return err
+		}
+		if fresh, err := p.reread(false); fresh == 0 || err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// clickOn presses the control that leads to more records. It returns no reason if there is more to read.
+func (p *pager) clickOn() (StopReason, error) {
+	from, next := p.view, p.next()
+	loadsMore := group.LoadsMore(next)
+	if err := p.press(next); err != nil {
+		return StopError, err
+	}
+	fresh, err := p.await(clickGrace, func() bool { return p.state().last.PageID != from.PageID && !p.lost })
+	switch {
+	case err != nil:
+		return StopError, err
+	case fresh > 0:
+		// "Load more" may give way to loading on scroll.
+		p.pages, p.clicked = p.pages+1, !loadsMore
+		return "", nil
+	case p.lost:
+		return StopListGone, nil
+	case p.next() == nil:
+		return p.end(), nil
+	case p.view.URL() != from.URL() && !p.forgiven:
+		p.forgiven = true
+		return "", nil
+	}
+	return StopNoNewRecords, nil
+}
+
+// press clicks a control. If it is a link that something covers, such as a cookie notice, it goes to its address.
+func (p *pager) press(n *semantic.Node) error {
+	a := &act.Actor{Tab: p.tab, Look: p.lookFor, Patience: min(p.timeout(), act.Patience)}
+	defer a.Close()
+	link, _, _ := strings.Cut(n.AbsoluteURL(n.Attr("href")), "#")
+	here, _, _ := strings.Cut(n.Doc.URL, "#")
+	plain := n.Tag == "a" && strings.HasPrefix(link, "http") && link != here && n.Doc == p.view.Root().Doc
+	if plain {
+		a.Patience /= 10
+	}
+	if !plain || n.Attr("target") != "_blank" {
+		err := a.Click(p.ctx, act.Target{Ref: p.view.Ref(n)}, browser.Click{}, nil)
+		if _, refused := errors.AsType[*act.Refusal](err); !refused || a.Delivered || !plain {
+			return err
+		}
+	}
+	if err := p.admitAddress(link); err != nil {
+		return err
+	}
+	return a.Run(p.ctx, func() error { return p.tab.Navigate(p.ctx, link) })
+}
+
+// scrollOn scrolls until records arrive, or the bottom stays quiet.
+func (p *pager) scrollOn() (StopReason, error) {
+	for range maxScrolls {
+		s, err := p.scroll()
+		if err != nil {
+			return StopError, err
+		}
+		grace, bottom := time.Duration(0), s.Moved == 0
+		if bottom && s.Range > 0 {
+			grace = scrollGrace
+		}
+		fresh, err := p.await(grace, func() bool { return p.next() != nil })
+		switch {
+		case err != nil:
+			return StopError, err
+		case fresh > 0:
+			p.pages++
+			return "", nil
+		case p.lost:
+			return StopListGone, nil
+		case p.next() != nil:
+			return "", nil
+		case bottom:
+			return p.end(), nil
+		}
+	}
+	return StopNoNewRecords, nil
+}
+
+func (p *pager) lastItem() *semantic.Node {
+	order := readingOrder(p.list)
+	return p.list.Items[order[len(order)-1]].Nodes[0]
+}
+
+// scroll brings the last record to the top, so that a list which draws only what is in view skips none.
+func (p *pager) scroll() (s browser.Scrolled, err error) {
+	last, top := p.lastItem(), 0.0
+	for a := range last.Ancestors() {
+		if a.Style.Scrolls && a.Bounds.Height < p.view.Viewport.Height || a.Tag == "iframe" {
+			top = a.Bounds.Y
+			break
+		}
+	}
+	by := browser.Distance{Axis: "y", Pixels: last.Bounds.Y - top}
+	switch {
+	case by.Pixels < -p.view.Viewport.Height:
+		by.Pixels, by.Screens = 0, 1000 // the list is behind us, and the trigger may be at the very bottom
+	case by.Pixels < 20:
+		by.Pixels, by.Screens = 0, 0.8
+	}
+	a := &act.Actor{Tab: p.tab, Look: p.lookFor}
+	defer a.Close()
+	err = a.Run(p.ctx, func() error {
+		el, err := p.tab.Element(p.ctx, last)
+		if err == nil {
+			s, err = el.Scroll(p.ctx, by)
+		}
+		if errors.Is(err, browser.ErrDetached) {
+			s.Moved, err = 1, nil // the page has redrawn the list, which the next look shows
+		}
+		return err
+	})
+	return s, err
+}
+
+// await reads the list until it has new records or done holds. It gives up once the page has been quiet for grace.
+func (p *pager) await(grace time.Duration, done func() bool) (fresh int, err error) {
+	deadline := time.Now().Add(min(grace, p.timeout()/2))
+	for first := true; ; first = false {
+		if fresh, err = p.reread(first); fresh > 0 || err != nil {
+			return fresh, err
+		}
+		info := p.tab.Info()
+		if info.Status >= 400 && p.lost {
+			return 0, newError(ErrNavigationFailed, "the server answered with status %d", info.Status).with(Details{URL: info.URL})
+		}
+		if busy := info.Loading || p.tab.Fetching() || p.list.Busy() && !p.lost; !busy && (done() || time.Now().After(deadline)) {
+			return 0, nil
+		}
+		if err := browser.Sleep(p.ctx, 50*time.Millisecond); err != nil {
+			return 0, err
+		}
+	}
+}
+
+// reread takes the new records of the page as it is now.
+func (p *pager) reread(moved bool) (fresh int, err error) {
+	look := p.recall
+	if moved {
+		look = p.look
+	}
+	v, err := look()
+	if err != nil || v == p.view {
+		return 0, err
+	}
+	g := p.extractor.Follow(v.Tree, v.groups())
+	if p.lost = g == nil; p.lost {
+		return 0, nil
+	}
+	return p.take(v, g)
+}
+
+// failure tells a page that ran out of time from a caller who gave up.
+func (p *pager) failure(err error) (StopReason, *Error) {
+	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
+		p.overran, err = true, cmp.Or(context.Cause(p.ctx), err)
+	}
+	e := classify(actionError(err, Target{}, false))
+	switch {
+	case e.Code == ErrCancelled:
+		return StopCancelled, e
+	case e.Code == ErrTimeout && p.parent.Err() == nil:
+		e = newError(ErrTimeout, "page %d did not arrive in %s", p.pages+1, p.timeout()).hint("Raise --timeout, which counts for each page.")
+	}
+	return StopError, e
+}
