@@ -58,7 +58,8 @@ func estimateTokens[T string | []byte](s T) int {
 	sum, run := 0, 0 // in hundredths of a token, and in characters
 	before := classNewline
 	for i := 0; i < len(s); {
-		class, size := classSymbol, 1
+		var class charClass
+		size := 1
 		if c := s[i]; c < utf8.RuneSelf {
 			class = asciiClasses[c]
 		} else {
