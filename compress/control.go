@@ -81,9 +81,6 @@ func (f *flattener) titleOf(n *semantic.Node) *semantic.Node {
 // false if the control holds more than that: other controls, a long text or a long value.
 func Label(t *semantic.Tree, n *semantic.Node) (label string, whole bool) {
 	name := semantic.Clip(n.Name, maxLabel)
-	if name == "" && n.Role == "combobox" && n.Tag != "input" && n.Tag != "select" {
-		name = semantic.Clip(n.Value, maxLabel)
-	}
 	switch {
 	case holdsControl(t, n):
 		return name, false

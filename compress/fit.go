@@ -160,15 +160,20 @@ func (f *fitter) pinsIn(piece Piece) []pin {
 	return f.pins[at(piece.Start):at(piece.End)]
 }
 
+func (f *fitter) foldCost(piece Piece) int {
+	sum := f.FoldCost
+	for _, pin := range f.pinsIn(piece) {
+		sum += pin.cost
+	}
+	return sum
+}
+
 // total returns the cost of the view after that many steps.
 func (f *fitter) total(steps int) int {
 	sum := 0
 	f.divide(steps, func(piece Piece) {
 		if piece.Folded {
-			sum += f.FoldCost
-			for _, pin := range f.pinsIn(piece) {
-				sum += pin.cost
-			}
+			sum += f.foldCost(piece)
 			return
 		}
 		for i := piece.Start; i < piece.End && sum <= f.Budget; i++ {
@@ -191,7 +196,7 @@ func (f *fitter) divide(steps int, yield func(Piece)) {
 		for piece.End < limit && shown(piece.End) != piece.Folded {
 			piece.End++
 		}
-		if piece.Folded && f.within(start, piece.End, f.FoldCost) {
+		if piece.Folded && f.within(start, piece.End, f.foldCost(piece)) {
 			piece.Folded, piece.Section = false, nil // the lines cost less than their fold
 		}
 		yield(piece)

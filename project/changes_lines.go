@@ -83,14 +83,33 @@ func pairLines(old, now *diffSide) {
 			pairUp(old, now, j, i, lineAlone)
 		}
 	}
-	// A list's header comes and goes with the number of its records, while its element stays.
-	for _, s := range []*diffSide{old, now} {
-		for i := range s.Lines {
-			if line := &s.Lines[i]; line.Kind == compress.Header && line.Section.Group != nil && s.state[i] == lineAlone && !s.all(i, line.Section.End, lineAlone) {
-				s.state[i], s.partner[i] = lineSame, -1
-			}
+	ignoreRegrouping(old, now)
+	ignoreRegrouping(now, old)
+}
+
+// ignoreRegrouping drops the change of a list's header where no record came or went: one merely looks more, or less,
+// like the others now.
+func ignoreRegrouping(s, other *diffSide) {
+	for i := range s.Lines {
+		line := &s.Lines[i]
+		if line.Kind != compress.Header || line.Section.Group == nil {
+			continue
+		}
+		switch state := s.state[i]; {
+		case state == lineAlone && !s.all(i, line.Section.End, lineAlone),
+			state == lineEdited && !s.hasLoneRecord(line.Section) && !other.hasLoneRecord(other.Lines[s.partner[i]].Section):
+			s.state[i], s.partner[i] = lineSame, -1
 		}
 	}
+}
+
+func (s *diffSide) hasLoneRecord(list *compress.Section) bool {
+	for i := list.Start; i < list.End; i++ {
+		if r := s.Lines[i].Section; r.IsRecord() && r.Start == i && s.key[i] != "" && s.all(i, r.End, lineAlone) {
+			return true
+		}
+	}
+	return false
 }
 
 // sharesControl reports whether a has no controls, or b has one of them.
@@ -221,10 +240,11 @@ func (s *diffSide) entry(start, end int) string {
 	return p.take()
 }
 
-// context names the record that a changed line is a part of, by the longest name on its first line.
+// context names the record that a changed line is a part of, by the longest name on its first line. There
+// is no need where that line, or the line before, is among the changes too.
 func (s *diffSide) context(i int) string {
 	r := s.Lines[i].Within((*compress.Section).IsRecord)
-	if r == nil || r.Start >= s.firstBlank(i) || s.state[r.Start] == lineAlone {
+	if r == nil || r.Start >= s.firstBlank(i) || s.state[r.Start] != lineSame || s.state[i-1] == s.state[i] {
 		return ""
 	}
 	var title compress.Span

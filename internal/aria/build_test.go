@@ -44,7 +44,7 @@ func TestBuild(t *testing.T) {
 		{"a wrapper and its button are one", `<div style="cursor:pointer"><div tabindex=0>main</div></div>`, "generic:main"},
 		{"a dropdown with the role of a menu", `<div role=menu tabindex=0 aria-expanded=true aria-controls=m>Sort<div id=m><a href=# role=menuitem>Oldest</a></div></div>`,
 			"menu:Sort, menuitem:Oldest"},
-		{"a combobox is not named after its arrow", `<div role=combobox tabindex=0>Labels <i class=icon-gear></i></div>`, "combobox:=Labels"},
+		{"a combobox is not named after its arrow", `<div role=combobox tabindex=0>Labels <i class=icon-gear></i></div>`, "combobox:Labels=Labels"},
 		{"icons", `<span class="fa fa-trash" ` + icon + `></span><button><svg width=9 height=9><use href=#icon-close /></svg></button>` +
 			`<button><img src=/img/more.png width=9 height=9></button><a href=/help/contact ` + icon + `></a>`, "generic:trash?, button:close?, button:more?, link:contact?"},
 		{"text beside a field", `<p>City <input><p><input type=checkbox> Agree`, "textbox:City?, checkbox:Agree?"},

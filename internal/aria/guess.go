@@ -30,8 +30,10 @@ func (m *namer) supply(it *item) (string, semantic.NameSource) {
 			return semantic.Clip(text, maxName), semantic.NameContent
 		}
 	}
-	if it.Role == "combobox" && it.Tag != "input" && it.Tag != "select" && fieldValue(it) != "" {
-		return "", semantic.NameNone // its text says more than its arrow does
+	if it.Role == "combobox" && it.Tag != "input" && it.Tag != "select" {
+		if text := fieldValue(it); !onlyGlyphs(text) { // it says more than the arrow beside it
+			return semantic.Clip(text, maxName), semantic.NameContent
+		}
 	}
 	inner := m.items[it.Order:min(it.End, it.Order+12)]
 	for _, source := range []func(*item) string{tooltip, m.besideField, iconClass, imageFile, plainClass, fieldName, linkTarget} {

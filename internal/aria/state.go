@@ -114,9 +114,10 @@ func guessState(it *item) {
 		case "selected", "chosen":
 			s.Selected = true
 		case "active", "current":
-			s.Current = true
+			s.Current = it.Role != "menu" // a dropdown is active while it is open
 		}
 	}
+	s.Current = s.Current && !s.Selected && !s.Checked
 	s.Guessed = s.Checked || s.Selected || s.Current
 }
 
