@@ -58,7 +58,7 @@ func TestGoldenViews(t *testing.T) {
 		wantGoldenView(t, name+".txt", wholeOutline(b.Open(t, base+name+".html")))
 	}
 	shop := b.Open(t, base+"shop.html")
-	wantGoldenView(t, "shop.folded.txt", project.Outline(shop, group.Find(shop), project.View{Depth: -1, Budget: 190}))
+	wantGoldenView(t, "shop.folded.txt", project.Outline(shop, group.Find(shop), project.View{Depth: -1, Budget: 180}))
 	for _, name := range []string{"article", "forgery"} {
 		text, _ := project.Markdown(b.Open(t, base+name+".html"), project.Reading{})
 		wantGoldenView(t, name+".md", text)

@@ -3,6 +3,8 @@ package aria_test
 import (
 	"flag"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,6 +13,11 @@ import (
 )
 
 var savedPages = flag.String("pages", "", "a folder of saved pages to check as well as the fixtures")
+
+const casesFolder = "../../testdata/cases"
+
+// quietCase matches the cases that are about kinds of control. Others open dialogs or leave the page by themselves.
+var quietCase = regexp.MustCompile(`^(custom|disabled|select|shadow|typing)-`)
 
 // sameRole maps the roles that Chromium has beyond ARIA to the ones that we report.
 var sameRole = map[string]string{
@@ -21,13 +28,16 @@ var sameRole = map[string]string{
 
 func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
 	b := browsertest.Start(t)
-	folders := map[string]bool{"testdata": false, "../../testdata/cases": false}
+	folders := map[string]bool{"testdata": false, casesFolder: false}
 	if *savedPages != "" {
 		folders[*savedPages] = true
 	}
 	for folder, inert := range folders {
 		base := browsertest.Files(t, folder, inert)
 		files, _ := filepath.Glob(filepath.Join(folder, "*.html"))
+		if folder == casesFolder {
+			files = slices.DeleteFunc(files, func(file string) bool { return !quietCase.MatchString(filepath.Base(file)) })
+		}
 		var agree, total int
 		for _, file := range files {
 			tree := b.Open(t, base+filepath.Base(file))
