@@ -119,6 +119,9 @@ func (d *differ) arrivals() {
 			d.changes = append(d.changes, change{list: &d.result.Added, urgency: urgency, write: func() string { return now.entry(start, end) + now.context(start) }})
 			i = end - 1
 		case lineMoved:
+			if line.Kind == compress.Header {
+				continue // its lines say so, if they moved with it
+			}
 			end := now.endOfEntry(i)
 			d.changes = append(d.changes, change{list: &d.result.Changed, urgency: urgency, write: func() string { return now.moved(start, end) }})
 			i = end - 1

@@ -53,6 +53,9 @@ func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
 				if role, ok := sameRole[want.Role]; ok {
 					want.Role = role
 				}
+				if want.Role == "generic" && n.HasAttr("contenteditable") {
+					want.Role = "textbox" // a reader must know that it takes text
+				}
 				name := semantic.Squash(want.Name)
 				supplied := strings.TrimFunc(name, func(r rune) bool { return r == ' ' || r >= 0xe000 && r <= 0xf8ff }) == ""
 				if total++; n.Role == want.Role && (n.Name == name || supplied) {
