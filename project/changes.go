@@ -62,6 +62,7 @@ type differ struct {
 	result   Changes
 	changes  []change
 	urgent   []*semantic.Node
+	present  map[semantic.Ref]bool // the controls of the new page
 }
 
 // Diff compares two captures of one page, whose refs were carried over from before to after. groups are those of after.
@@ -138,6 +139,9 @@ func (d *differ) arrivals() {
 func (d *differ) departures() {
 	old := d.old
 	for i := 0; i < len(old.Lines); i++ {
+		if old.state[i] == lineEdited {
+			d.lostControls(&old.Lines[i])
+		}
 		if old.state[i] != lineAlone {
 			continue
 		}
@@ -150,6 +154,25 @@ func (d *differ) departures() {
 		}
 		end := i + 1
 		d.changes = append(d.changes, change{list: &d.result.Removed, urgency: urgentGone, write: func() string { return old.gone(start, end) }})
+	}
+}
+
+// lostControls lists the controls that an edited line had, and that the page has no more.
+func (d *differ) lostControls(line *compress.Line) {
+	if d.present == nil {
+		d.present = map[semantic.Ref]bool{}
+		for _, n := range d.now.keyer.tree.Nodes {
+			if n.Control && n.Visibility.Visible {
+				d.present[n.Ref] = true
+			}
+		}
+	}
+	lost := slices.DeleteFunc(slices.Clone(line.Spans), func(s compress.Span) bool { return s.Kind != compress.Control || d.present[s.Node.Ref] })
+	if len(lost) > 0 {
+		d.changes = append(d.changes, change{list: &d.result.Removed, urgency: urgentGone, write: func() string {
+			d.old.keyer.spans(lost, "")
+			return d.old.keyer.take()
+		}})
 	}
 }
 

@@ -43,6 +43,7 @@ func TestDiff(t *testing.T) {
 		{"a value", `<input id=a aria-label=To value=x><input id=b aria-label=Cc>`, `a.value = ''; b.value = 'y'`, `~ [e1 textbox "To" empty][e2 textbox "Cc" = "y"]`},
 		{"a class", `<a id=a href=#>bug</a>`, `a.className = 'checked'`, `~ [e1 link "bug" checked?]`},
 		{"a replaced control", `<p><button id=a>Start</button>`, `a.outerHTML = '<a href=#>Results</a>'`, "+ [e2 Results]\n- [e1 button \"Start\"]"},
+		{"a control leaves its line", `<p><a href=#>Home</a> <button id=a>Undo</button>`, `a.remove()`, "~ [e1 Home]\n- [e2 button \"Undo\"]"},
 		{"an alert comes first", `<div id=a></div><p>Form<div id=b></div>`, `a.innerHTML = 'Tip'; b.innerHTML = '<p class=field-error>Too short'`, "+ Too short\n+ Tip"},
 		{"a dialog opens", `<p>Page<dialog id=a>Sure? <button>Yes</button></dialog>`, `a.showModal()`, `+ [r1 dialog modal] Sure? [e1 button "Yes" focused]`},
 		{"a dialog closes", `<p>Page<dialog id=a>Sure? <button>Yes</button></dialog><script>a.showModal()</script>`, `a.close()`, `- [r1 dialog modal]`},
