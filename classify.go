@@ -35,7 +35,12 @@ func pageError(err error) *Error {
 		return refError(e)
 	}
 	if d, ok := errors.AsType[*browser.Dialog](err); ok {
-		return newError(ErrDialogOpen, "%v", d).with(Details{Type: d.Type, Message: d.Message, TabID: d.Tab.ID})
+		e := newError(ErrDialogOpen, "%v", d).with(Details{Type: d.Type, Message: d.Message, TabID: d.Tab.ID})
+		if d.Type == "beforeunload" {
+			e.Message = "the page asks whether to leave it, since changes may be lost"
+			return e.hint("dialog accept leaves, and dialog dismiss stays.")
+		}
+		return e
 	}
 	if e, ok := errors.AsType[*browser.NavigationError](err); ok && e.Blocked() {
 		return outsideHosts(e.URL)
