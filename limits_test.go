@@ -24,5 +24,5 @@ func TestPagesPastTheLimits(t *testing.T) {
 			doc = frame.contentDocument;
 			doc.body.innerHTML = '<button>Level ' + depth + '</button>';
 		}</script>`)
-	wantText(t, do(t, s, "snapshot").Text, "Level 31", "32 frames")
+	wantText(t, do(t, s, "snapshot").Text, "Level 31", "more than 32 deep")
 }
