@@ -177,7 +177,10 @@ func (c *call) batch(req *BatchRequest) (*BatchResult, error) {
 		}
 		if err != nil {
 			e := atStep(i+1, step.Action, err)
-			if e.Details.Steps, e.Details.Done = res.Steps, res.text; i > 0 {
+			if e.Details.Steps = res.Steps; c.wantsText() {
+				e.Details.Done = res.text
+			}
+			if i > 0 {
 				e.Details.Hint = fmt.Sprintf("The %s before it ran. %s", counted(i, "step"), e.Details.Hint)
 			}
 			return nil, e
