@@ -119,7 +119,8 @@ func TestExtractFollowsScripts(t *testing.T) {
 		"a button that redraws on a timer": `<ul id=list></ul><button id=next>›</button><script>let n = 0; next.ariaLabel = 'Next page'
 			const draw = () => { list.innerHTML = posts(n + 1, n += 10); next.disabled = n == 30 }
 			next.onclick = () => { list.innerHTML = '<li>Loading'; setTimeout(draw, 300) }; draw()</script>`,
-		"load more": `<ul id=list></ul><button id=more>Load more</button><script>let n = 0
+		"load more, beside a request that never ends": `<ul id=list></ul><button id=more>Load more</button><script>let n = 0
+			fetch('poll?delay=600000')
 			more.onclick = () => { list.innerHTML += posts(n + 1, n += 10); more.hidden = n == 30 }; more.click()</script>`,
 		"infinite scroll": `<ul id=list></ul><p id=end>End</p><script>let n = 10; list.innerHTML = posts(1, n)
 			new IntersectionObserver(([e]) => e.isIntersecting && n < 30 && setTimeout(() => list.insertAdjacentHTML('beforeend', posts(n + 1, n += 10)), 200)).observe(end)</script>`,

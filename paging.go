@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -47,10 +48,13 @@ type pager struct {
 	clicked bool
 	// forgiven is true once a link has led to the same records under another address, as "/list" to "?page=1".
 	forgiven bool
+	// polls holds the requests that were open before the first page was left. They bring no records.
+	polls []string
 }
 
 // follow reads up to most pages, of which the first has been read.
 func (p *pager) follow(most int) (StopReason, error) {
+	p.polls = p.openRequests()
 	for {
 		p.report("page %d: %s", p.pages, counted(p.count, "record"))
 		if err := p.readRestOfPage(); err != nil {
@@ -229,13 +233,28 @@ func (p *pager) await(grace time.Duration, done func() bool) (fresh int, err err
 		if info.Status >= 400 && p.lost {
 			return 0, newError(ErrNavigationFailed, "the server answered with status %d", info.Status).with(Details{URL: info.URL})
 		}
-		if busy := info.Loading || p.tab.Fetching() || p.list.Busy() && !p.lost; !busy && (done() || time.Now().After(deadline)) {
+		if busy := info.Loading || p.fetching() || p.list.Busy() && !p.lost; !busy && (done() || time.Now().After(deadline)) {
 			return 0, nil
 		}
 		if err := browser.Sleep(p.ctx, 50*time.Millisecond); err != nil {
 			return 0, err
 		}
 	}
+}
+
+// openRequests returns where the page's scripts are waiting for data from.
+func (p *pager) openRequests() (places []string) {
+	for _, r := range p.tab.Requests(false) {
+		if r.Status == 0 && r.Error == "" && (r.Type == "xhr" || r.Type == "fetch") {
+			place, _, _ := strings.Cut(r.URL, "?")
+			places = append(places, place)
+		}
+	}
+	return places
+}
+
+func (p *pager) fetching() bool {
+	return p.tab.Fetching() && slices.ContainsFunc(p.openRequests(), func(place string) bool { return !slices.Contains(p.polls, place) })
 }
 
 // reread takes the new records of the page as it is now.

@@ -70,6 +70,10 @@ func (f *finder) visit(n *semantic.Node) {
 			return
 		}
 	}
+	if r := f.definitions(n, kids); r != nil {
+		f.keep(n, r)
+		return
+	}
 	for _, r := range f.siblingRuns(n, f.join(n, kids)) {
 		f.keep(n, r)
 	}
@@ -180,7 +184,8 @@ func (f *finder) groups() []*Group {
 		if f.nest(r); r.Kind == "" {
 			r.Kind = layoutKind(r.Items)
 		}
-		r.score = f.score(r) * places.weight(f, r.Root)
+		place := places.weight(f, r.Root)
+		r.score, r.navigation = f.score(r)*place, r.Menu && (place <= 0.3 || 4*r.total.text < f.measures[0].text)
 		groups = append(groups, &r.Group)
 	}
 	byScore := func(a, b *Group) int { return cmp.Compare(b.score, a.score) }
@@ -220,10 +225,10 @@ func layoutKind(items []Item) Kind {
 // page's best; else it is the best among the records inside within, however few they are. It is nil if there is none.
 func Main(t *semantic.Tree, groups []*Group, within *semantic.Node) *Group {
 	if within == nil {
-		if len(groups) == 0 {
-			return nil
+		if at := slices.IndexFunc(groups, func(g *Group) bool { return !g.navigation }); at >= 0 {
+			return groups[at]
 		}
-		return groups[0]
+		return nil
 	}
 	for _, g := range groups {
 		if g.Root == within {
@@ -290,16 +295,7 @@ func (f *finder) short(n *semantic.Node) *Group {
 		}
 		return nil
 	}
-	var items []Item
-	for _, c := range f.content(nil, n) {
-		switch last := len(items) - 1; {
-		case c.IsText():
-		case c.Tag == "dd" && last >= 0 && items[last].first().Tag == "dt":
-			items[last].Nodes = append(items[last].Nodes, c)
-		default:
-			items = append(items, Item{Nodes: []*semantic.Node{c}})
-		}
-	}
+	items := byTerm(f.content(nil, n))
 	if len(items) == 0 {
 		return nil
 	}

@@ -34,6 +34,8 @@ type Group struct {
 	Menu bool
 
 	score float64
+	// navigation is true for a menu that only leads around the site, and so is never its main list.
+	navigation bool
 }
 
 // Item is one record. Most are one element; some span siblings, as a dt and its dd do.

@@ -70,9 +70,9 @@ func (f *finder) filledBy(n *semantic.Node) *run {
 		return nil
 	case first.Role != "listitem" && t.leaves+t.images < 2*count, !f.uniform(r), count < minItems && r.regularity < 0.7:
 		return nil // the fields of one record
-	case first.Role != "listitem" && first.Role != "article" && (r.linked > 0 && r.linked < len(r.Items) && r.regularity < 0.85 || r.regularity < 0.6):
+	case first.Role != "listitem" && first.Role != "article" && (r.linked > 0 && r.linked < len(r.Items) && r.regularity < 0.85 || r.regularity < 0.6) && first.Tag != "dt":
 		return nil
-	case first.Role != "listitem" && n.Role == "listitem" && t.leaves < 3*count && r.regularity < 0.95:
+	case first.Role != "listitem" && n.Role == "listitem" && (t.leaves < 3*count || t.images < count):
 		return nil
 	}
 	return r

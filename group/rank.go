@@ -24,6 +24,8 @@ func (f *finder) score(r *run) float64 {
 	// Length counts for less and less, or a directory of links would beat any page of results.
 	score := sum / n * math.Pow(min(n, 20), 1.1) * math.Pow(max(n/20, 1), 0.45) * (0.4 + 0.6*r.regularity)
 	switch {
+	case r.Menu && 2*t.text > f.measures[0].text:
+		score *= 0.7 // an index, which is what its page is about
 	case r.Menu:
 		score *= 0.1
 	case len(r.Header) > 0:

@@ -76,7 +76,7 @@ func (f *finder) kinship(a, b *semantic.Node) float64 {
 	switch {
 	case like >= 0.55:
 		return like / 0.55
-	case a.Role == "treeitem" && b.Role == "treeitem", f.startAlike(a, b):
+	case a.Role == "heading" && sameStyle(a, b), a.Role == "treeitem" && b.Role == "treeitem", f.startAlike(a, b):
 		return 1
 	case x.head != 0 && x.head == y.head:
 		return min(like+0.9, 1.2)
@@ -348,3 +348,34 @@ func (f *finder) comesRound(items []Item, period int) bool {
 }
 
 func hasDigit(s string) bool { return strings.ContainsAny(s, digits) }
+
+// byTerm makes an item of each element, but of a term together with its definitions.
+func byTerm(kids []*semantic.Node) []Item {
+	var items []Item
+	for _, c := range kids {
+		switch last := len(items) - 1; {
+		case c.IsText():
+		case c.Tag == "dd" && last >= 0 && items[last].first().Tag == "dt":
+			items[last].Nodes = append(items[last].Nodes, c)
+		default:
+			items = append(items, Item{Nodes: []*semantic.Node{c}})
+		}
+	}
+	return items
+}
+
+// definitions returns the entries of a definition list, however unlike they are.
+func (f *finder) definitions(n *semantic.Node, kids []*semantic.Node) *run {
+	if n.Tag != "dl" {
+		return nil
+	}
+	items := slices.DeleteFunc(byTerm(kids), func(it Item) bool { return it.first().Tag != "dt" })
+	defined := 0
+	for _, it := range items {
+		defined += min(len(it.Nodes)-1, 1)
+	}
+	if defined < minItems || 8*len(items) < len(kids) {
+		return nil // a term may also head a list of its own
+	}
+	return f.newRun(n, items)
+}

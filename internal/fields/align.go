@@ -64,6 +64,10 @@ func (a *aligner) align(s *slot, p *part) {
 		return
 	}
 	homes := a.match(s.kids, kids)
+	if len(kids) > 0 && homes[0] == nil && len(s.kids) > 0 && s.kids[0].model().tag == kids[0].tag && !slices.Contains(homes, s.kids[0]) &&
+		(p.tag == "#cell" || len(kids) == 1 && len(s.kids) == 1 && kids[0].shape&s.kids[0].model().shape != 0) {
+		homes[0] = s.kids[0] // a record or a cell is the same thing whatever its class
+	}
 	s.adopt(homes)
 	for i, home := range homes {
 		if home != nil {

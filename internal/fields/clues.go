@@ -80,7 +80,7 @@ func hearElement(clues map[*kind]float64, n *semantic.Node, weight float64) {
 		}
 	}
 	switch {
-	case n.Tag == "time":
+	case n.Tag == "time" || n.HasAttr("datetime"):
 		hear(clues, "date", weight*byMarkup, false)
 	case n.Tag == "address", n.Tag == "blockquote":
 		hear(clues, map[string]string{"address": "location", "blockquote": "description"}[n.Tag], weight*byLink, false)
@@ -106,7 +106,13 @@ func (s *slot) gatherClues() {
 		return
 	}
 	s.chain(func(c *slot) {
-		hear(s.clues, c.header, byHeader, false)
+		if !strings.Contains(c.header, "/") {
+			hear(s.clues, c.header, byHeader, false)
+		} else {
+			for name := range strings.SplitSeq(c.header, "/") {
+				hear(s.clues, name, byClass, false)
+			}
+		}
 		hear(s.clues, c.name(), byLabel, false)
 		if m := c.model(); !m.isText() && m.tag != "#cell" && !c.isRecord() {
 			hearElement(s.clues, c.typical().node, 1)
@@ -152,7 +158,7 @@ func (s *slot) hearNeighbours() {
 	})
 	if link := linkIn(p); link != nil {
 		for _, k := range linkedKinds(href(link)) {
-			if s.share(func(p *part) bool { l := linkIn(p); return l != nil && slices.Contains(linkedKinds(href(l)), k) }) > 0.6 {
+			if !slices.Contains(linkedKinds(link.Doc.URL), k) && s.share(func(p *part) bool { l := linkIn(p); return l != nil && slices.Contains(linkedKinds(href(l)), k) }) > 0.6 {
 				s.clues[k] = max(s.clues[k], byLink) + 1
 			}
 		}
@@ -189,10 +195,13 @@ func linkedKinds(link string) []*kind {
 		return []*kind{kindNamed("author")}
 	}
 	path, query, _ := strings.Cut(link, "?")
+	if _, rest, ok := strings.Cut(path, "//"); ok {
+		_, path, _ = strings.Cut(rest, "/")
+	}
 	steps := strings.Split(strings.Trim(path, "/"), "/")
 	var found []*kind
-	for _, step := range append(steps[max(len(steps)-2, 0):], strings.Split(query, "&")[0]) {
-		if words := semantic.Words(step); len(words) > 0 && len(words) <= 3 {
+	for _, step := range append(steps[max(len(steps)-2, 0):], strings.SplitN(query, "&", 2)[0]) {
+		if words := semantic.Words(step); len(words) > 0 && len(words) <= 4 {
 			for _, w := range words {
 				if len(w) > 2 || w == step {
 					found = append(found, vocab().linked[w]...)
@@ -246,7 +255,10 @@ func (s *slot) evidence(k *kind) float64 {
 	if len(s.units) > 0 && s.units[k] == 0 && looks == 0 {
 		sum *= 0.35 // "12 reviews" is no rating, whatever its class
 	}
-	if s.fragment || s.member {
+	switch {
+	case s.fragment && s.clues[k] < byClass && k.content != aDate:
+		sum *= 0.4
+	case s.fragment || s.member:
 		sum *= 0.7
 	}
 	switch {
@@ -273,7 +285,7 @@ func (s *slot) fits(k *kind) float64 {
 	case aFigure:
 		return truth(s.length < 40 && dates+prices < 0.5) * max(min(1, 1.5*figures), 0.8*truth(k.name == "rating" && (s.unseen || strings.ContainsAny(s.typical().text, "★☆⭐"))))
 	case shortText:
-		if s.captions || s.length > 70 && !s.core().isRun && s.clues[k] < byClass {
+		if s.captions || s.length > 70 && (!s.core().isRun || s.core().passage) && s.clues[k] < byClass {
 			return 0
 		}
 		return truth(dates+prices+s.forms[bareNumber] < 0.6) * (1 - 0.6*s.forms[countedText]*truth(k.values == nil || s.looksLike(k) == 0))
@@ -304,7 +316,7 @@ func (s *slot) looksLike(k *kind) float64 {
 	case "rank":
 		return byForm * truth(s.counts())
 	case "tags":
-		return enough * truth(s.core().isRun) * 1.1
+		return enough * truth(s.core().isRun && !s.core().passage && s.length < 100 && s.variety > 0.3) * 1.1
 	case "description":
 		return min(s.length/12, 5) * min(1, 0.3+s.variety)
 	case "author":

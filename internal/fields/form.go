@@ -30,7 +30,7 @@ const (
 		`\d{1,2}(?:st|nd|rd|th|\.)?[ -]?(?:of |de )?` + monthPattern + `(?:,?[ -](?:de )?(?:19|20)\d\d|\b))|\b` + monthPattern + `,? (?:19|20)\d\d|` +
 		`\b(?:today|yesterday|tomorrow)\b|[今昨前][天日]`
 	agoPattern = `(?:about |over |almost |less than )?(?:(?:\d+\+?|\ban?|\bone|\ba few) ?(?:s|m|h|d|w|y|mo|(?:sec|second|min|minute|hr|hour|day|wk|week|month|yr|year)s?)\.?,? )+ago|` +
-		`just (?:now|posted)|last (?:week|month|year)|(?:(?:\d+|[半几一两]) ?个?(?:秒|分钟|分鐘|分|小时|小時|時間|天|日|周|週|星期|月|年) ?)+[前内]|刚刚|剛剛|` +
+		`^now$|just (?:now|posted)|last (?:week|month|year)|(?:(?:\d+|[半几一两]) ?个?(?:秒|分钟|分鐘|分|小时|小時|時間|天|日|周|週|星期|月|年) ?)+[前内]|刚刚|剛剛|` +
 		`vor \d+ \w+|il y a \d+ \w+|hace \d+ \w+`
 	datePattern = `(?:` + clockPattern + `,? )?(?:` + dayPattern + `)(?:(?:,| at| @| -|t)? ?` + clockPattern + `)?|` + agoPattern +
 		`|[01]?\d[-/][0-3]\d ` + clockPattern
@@ -90,7 +90,7 @@ func isCountWord(word string) bool {
 
 // mayBeDate spares the pattern most text that has no digits.
 func mayBeDate(s string) bool {
-	return strings.ContainsAny(s, "天日前刚剛") || containsAny(s, "ago", "day", "just", "last", "tomorrow")
+	return strings.ContainsAny(s, "天日前刚剛") || containsAny(s, "ago", "now", "day", "just", "last", "tomorrow")
 }
 
 func containsAny(s string, parts ...string) bool {

@@ -95,6 +95,7 @@ var kinds = []*kind{
 	{name: "downloads", content: aCount, names: "downloads installs 下载量 下载次数", hints: "download 下载"},
 	{name: "sales", content: aCount, names: "sales sold orders 销量 已售 成交 月销 付款", hints: "deal"},
 	{name: "rank", content: aCount, names: "rank ranking no # index 排名 序号 名次 排行", hints: "pos idx"},
+	{name: "id", content: aFigure, names: "id number code sku 编号 代码", values: lazyRegexp(`^#\d+$`), sure: 8},
 	{name: "duration", content: aFigure, names: "duration length runtime 时长 片长", values: lazyRegexp(`^\d{1,2}:\d\d(:\d\d)?$|^(\d+h )?\d+ ?(m|mins?|分钟)( read)?$`), sure: 4},
 	{name: "size", content: aFigure, names: "size filesize 大小 面积", values: lazyRegexp(`(?i)^[\d.,]+ ?([kmgt]i?b|[kmg]|bytes|平米|㎡|m²|sq ?ft)$`), sure: 4},
 	{name: "version", content: aFigure, names: "version 版本", hints: "ver", values: lazyRegexp(`^v?\d+\.\d+\.\d+\S*$`), sure: 5},

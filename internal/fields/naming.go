@@ -234,13 +234,13 @@ func (l *list) unnamedFields(named []field, tabular bool) []field {
 	}
 	var found []field
 	for _, s := range l.slots[1:] {
-		overlaps := func(o *slot) bool { return o.holds(s) || s.holds(o) || s.run == o || o.run == s }
+		overlaps := func(o *slot) bool { return !s.unseen && (o.holds(s) || s.holds(o)) || s.run == o || o.run == s }
 		if !l.meaningful(s) || tabular && l.inColumn(s) || slices.ContainsFunc(used, overlaps) || l.echoes(s, used) {
 			continue
 		}
 		src := source{slot: s}
 		name, sure := s.ownName()
-		found = append(found, field{Field: Field{name, typeOf(src, nil)}, sources: []source{src}, extra: !sure && s.cover < 0.3 || s.unseen && s.numeric() < 0.5})
+		found = append(found, field{Field: Field{name, typeOf(src, nil)}, sources: []source{src}, extra: s.cover < 0.1 || !sure && s.cover < 0.4 || s.unseen && s.numeric() < 0.5})
 		used = append(used, s)
 	}
 	return found

@@ -28,6 +28,8 @@ type profile struct {
 	whole, fragment bool
 	// member is true for one of a run of like values, and isRun for the slot that stands for the run.
 	member, isRun bool
+	// passage is true for a run of sentences or paragraphs, and inPassage for its members.
+	passage, inPassage bool
 	// caption is constant text beside the value, such as "votes", and captions is true for the slot of that text.
 	caption  string
 	captions bool
@@ -114,15 +116,16 @@ func (s *slot) survey(all []*slot, records []record) []*slot {
 	if s.parent != nil {
 		runs = findRuns(kids, records)
 		s.wraps = s.mixed == 0 && len(kids) > 0 && (len(kids) == 1 || interchangeable(kids))
-		s.whole = !s.wraps && len(kids) > 0 && (s.isOneValue(kids) || len(runs) == 1 && !slices.ContainsFunc(kids, func(k *slot) bool { return !k.member }))
-		s.isRun = s.isRun || s.whole && len(runs) == 1
+		onlyRun := len(runs) == 1 && !slices.ContainsFunc(kids, func(k *slot) bool { return !k.member })
+		s.whole = !s.wraps && len(kids) > 0 && (onlyRun || s.isOneValue(kids))
+		s.isRun, s.passage = onlyRun, onlyRun && runs[0].passage
 		findCaptions(kids)
 		s.shareHeader()
 	}
 	for _, k := range s.kids {
-		k.wrapped, k.fragment = s.wraps && !k.unseen, s.whole || s.fragment
+		k.wrapped, k.fragment = s.wraps && !k.unseen, s.whole || s.fragment || k.inPassage
 		if k.run != nil && slices.Contains(runs, k.run) && !s.whole {
-			k.run.order, k.run.fragment, all = len(all), k.fragment, append(all, k.run)
+			k.run.order, k.run.fragment, all = len(all), s.fragment, append(all, k.run)
 		}
 		all = k.survey(all, records)
 	}
@@ -174,7 +177,7 @@ func (s *slot) isOneValue(kids []*slot) bool {
 		return s.mixed < 0.95 || kids[0].length > 60
 	}
 	steady := slices.ContainsFunc(kids, func(k *slot) bool { return !k.model().isText() && k.cover > 0.8*s.cover })
-	return inline && loose > 0.6*total && !steady && (s.mixed < 0.7 || s.length > 120)
+	return inline && loose > 0.6*total && !steady && (s.mixed < 0.7 || s.length > 100)
 }
 
 var proseTags = wordSet("p ul ol blockquote pre a code em b strong i sup sub")
@@ -187,17 +190,50 @@ func findRuns(kids []*slot, records []record) []*slot {
 		for to < len(kids) && repeats(first, kids[to]) {
 			to++
 		}
+		end := passageEnd(kids, from)
+		if end > from+1 {
+			to = end
+		}
 		members := kids[from:to]
-		if len(members) < 2 || !slices.ContainsFunc(members, func(k *slot) bool { return k.filled != first.filled }) && !tagLike(first) {
+		if len(members) < 2 || !slices.ContainsFunc(members, func(k *slot) bool { return k.filled != first.filled }) && !tagLike(first) && end != to {
 			continue
 		}
 		if first.run == nil {
 			first.run = &slot{parent: first.parent, seen: first.seen, label: first.label}
 		}
 		first.run.gather(members, records)
+		for _, m := range members {
+			first.run.passage, m.inPassage = end == to, end == to
+		}
 		runs = append(runs, first.run)
 	}
 	return runs
+}
+
+// passageEnd returns where the prose that starts at a kid ends: a sentence with links in it, or some paragraphs.
+func passageEnd(kids []*slot, from int) int {
+	first := kids[from]
+	inline := func(k *slot) bool { return k.model().isText() || !k.model().node.Block() }
+	plain := func(k *slot) bool {
+		m := k.model()
+		return k.label == "" && !m.piece && k.forms[dateText]+k.forms[priceText] < 0.5 && (m.isText() || m.class == "" && proseTags[m.tag] || inline(k) && k.cover < first.cover/2)
+	}
+	if !plain(first) || first.constant() || !first.model().isText() && first.model().tag != "p" || first.length < 12 {
+		return from
+	}
+	end, loose, steady := from, 0.0, 0
+	for ; end < len(kids) && plain(kids[end]) && inline(kids[end]) == inline(first) && (end == from || !kids[end].constant() || kids[end].cover < first.cover); end++ {
+		if k := kids[end]; k.model().isText() || !inline(k) {
+			loose += k.length * k.cover / first.cover
+		}
+		if kids[end].cover >= 0.9*first.cover {
+			steady++
+		}
+	}
+	if loose < 70 || steady == end-from && (steady < 3 || !inline(first)) || !inline(first) && first.length < 60 {
+		return from
+	}
+	return end
 }
 
 func tagLike(s *slot) bool {
@@ -246,16 +282,17 @@ func (s *slot) gather(members []*slot, records []record) {
 			}
 		}
 	}
-	s.parts, s.profile = slices.DeleteFunc(spans, func(p *part) bool { return p == nil }), profile{isRun: true}
+	s.parts, s.profile = slices.DeleteFunc(spans, func(p *part) bool { return p == nil }), profile{isRun: true, whole: true}
 	s.measure(len(records))
 }
 
 // shareHeader gives each value in a cell its own part of a header such as "Replies / Views".
 func (s *slot) shareHeader() {
-	names := strings.Split(s.header, "/")
-	for s.mixed == 0 && len(s.worded()) == 1 {
-		s = s.worded()[0]
+	column := s
+	for column.header == "" && column.parent != nil && column.parent.wraps {
+		column = column.parent
 	}
+	names := strings.Split(column.header, "/")
 	kids := slices.DeleteFunc(s.worded(), func(k *slot) bool { return k.cover < 0.8*s.cover })
 	for i := 0; len(names) > 1 && len(names) == len(kids) && i < len(kids); i++ {
 		kids[i].caption = strings.TrimSpace(names[i])

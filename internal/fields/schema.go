@@ -21,6 +21,9 @@ func (l *list) resolve(name string, all []field) (field, bool) {
 		return f, true
 	}
 	if k := kindCalled(name); k != nil {
+		if f, ok := l.byWords(name); ok && Fold(name) != Fold(k.name) && k.content < aLink && f.sources[0].slot.name() != "" {
+			return f, true // the page's own use of a word comes before its usual meaning
+		}
 		if f, ok := l.byKind(k, name); ok {
 			return f, true
 		}
@@ -144,7 +147,7 @@ func (l *list) byWords(name string) (field, bool) {
 	wanted, k := semantic.Words(name), headKind(name)
 	var best *slot
 	for _, s := range l.slots[1:] {
-		if s.filled == 0 || s.wrapped || s.captions || len(wanted) == 0 || k != nil && s.fits(k) == 0 {
+		if s.filled == 0 || s.wrapped || s.captions || len(wanted) == 0 || k != nil && s.fits(k) == 0 && s.name() == "" && s.header == "" {
 			continue
 		}
 		var said string

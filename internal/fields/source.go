@@ -124,7 +124,7 @@ func (s *slot) standing(k *kind) float64 {
 	case k.name == "description" && !core.whole:
 		return (1 - 0.7*core.mixed) * min(1, 0.3+s.length/30) * (1 - 0.7*truth(s.constant()))
 	case k.name == "description":
-		return 1 - 0.6*truth(core.isRun && core.length < 80)
+		return 1 - 0.6*truth(core.isRun && !core.passage && core.length < 80)
 	case k.content == aDate && containsAny(lower(s.name()), "join", "regist", "since", "注册", "加入"):
 		return 0.3
 	case k.name != "updated" && k.content != aDate && containsAny(lower(s.name()), "last ", "最后"):

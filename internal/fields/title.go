@@ -39,7 +39,7 @@ func (l *list) titleEvidence(s *slot) float64 {
 	}
 	linked := inside(isLink)
 	sum := 1 + 0.6*min(max(s.clues[title], s.inherited[title]), byHeader) + 3.5*inside(isHeading) + 2.5*linked*l.ownLink(s)
-	sum += 2*math.Min(s.length, 40)/40 + l.prominence(core) + truth(s == l.leading) + 2*s.share(l.namesPicture)
+	sum += 1.5*inside(isTerm) + 2*math.Min(s.length, 40)/40 + l.prominence(core) + truth(s == l.leading) + 2*s.share(l.namesPicture)
 	if s.length > 140 {
 		sum -= 2 * (1 - linked/2)
 	}
@@ -84,6 +84,8 @@ func (l *list) ownLink(s *slot) float64 {
 	}
 	return max(0.6, (float64(len(targets))+0.2*echoed)/float64(len(s.sample)))
 }
+
+func isTerm(n *semantic.Node) bool { return n.Tag == "dt" || n.Role == "rowheader" }
 
 // namesPicture reports whether the text of p is also the alternative text of an image in its record.
 func (l *list) namesPicture(p *part) bool {
