@@ -39,13 +39,20 @@ func TestScreenOptions(t *testing.T) {
 func TestAllowHosts(t *testing.T) {
 	outside := browsertest.Serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a request got out") }))
 	away := browsertest.Serve(t, http.RedirectHandler(outside, http.StatusFound))
-	page := browsertest.Page(t, fmt.Sprintf("<title>Inside</title><a href=%q>Out</a>", outside))
+	page := browsertest.Page(t, fmt.Sprintf("<title>Inside</title><a href=%q>Out</a><a href=dpcli-test:x>App</a>", outside))
 	s := newSession(t, dpcli.Options{AllowHosts: []string{page, away}})
 	do(t, s, "open", "url", page)
-	for _, address := range []string{outside, "go.mod"} {
+	for _, address := range []string{outside, "chrome://version", "go.mod"} {
 		refuse(t, s, dpcli.ErrNotAllowed, "open", "url", address)
 	}
 	refuse(t, s, dpcli.ErrNotAllowed, "tab new", "url", outside)
+	if got := value(t, s, "document.title"); got != `"Inside"` {
+		t.Errorf("a refusal left the page for %s", got)
+	}
+	for _, link := range []string{"Out", "App"} {
+		do(t, s, "open", "url", page)
+		refuse(t, s, dpcli.ErrNotAllowed, "click", "locator", link)
+	}
 	refuse(t, s, dpcli.ErrNotAllowed, "open", "url", away)
 }
 

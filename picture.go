@@ -83,6 +83,9 @@ func (c *call) screenshot(req *ScreenshotRequest) (*ScreenshotResult, error) {
 	if res.Cut {
 		res.Warnings = []string{fmt.Sprintf("the picture was cut at its size limit, to %dx%d pixels; scroll and take more for the rest", res.Width, res.Height)}
 	}
+	if picture.Gaps {
+		res.Warnings = append(res.Warnings, "some frames that were off screen are blank; scroll to one and take its picture")
+	}
 	var legend string
 	if req.Annotate {
 		if legend, err = c.annotate(res, picture.Area); err != nil {

@@ -1,4 +1,4 @@
-// Package annotate draws refs on a screenshot. It draws on the image, so the page never sees it.
+// Package annotate draws refs and patches on a screenshot. It draws on the image, so the page never sees it.
 package annotate
 
 import (
@@ -72,29 +72,66 @@ func Overlap(a, b semantic.Bounds) semantic.Bounds {
 
 // Apply returns a PNG or JPEG picture of an area with the marks on it, in the same format.
 func Apply(picture []byte, area semantic.Bounds, marks []Mark) ([]byte, error) {
+	return edit(picture, func(canvas *image.RGBA) error {
+		drawMarks(canvas, area, marks)
+		return nil
+	})
+}
+
+// Patch is a picture of a part of the page.
+type Patch struct {
+	Picture []byte
+	Area    semantic.Bounds
+}
+
+// Paste returns a PNG or JPEG picture of an area with the patches laid over it, in the same format.
+func Paste(picture []byte, area semantic.Bounds, patches []Patch) ([]byte, error) {
+	return edit(picture, func(canvas *image.RGBA) error {
+		for _, p := range patches {
+			img, _, err := image.Decode(bytes.NewReader(p.Picture))
+			if err != nil {
+				return err
+			}
+			draw.NearestNeighbor.Scale(canvas, pixels(canvas, area, p.Area), img, img.Bounds(), draw.Src, nil)
+		}
+		return nil
+	})
+}
+
+func edit(picture []byte, change func(*image.RGBA) error) ([]byte, error) {
 	img, format, err := image.Decode(bytes.NewReader(picture))
 	if err != nil {
 		return nil, err
 	}
+	canvas, ok := img.(*image.RGBA)
+	if !ok {
+		canvas = image.NewRGBA(img.Bounds())
+		draw.Draw(canvas, canvas.Rect, img, image.Point{}, draw.Src)
+	}
+	if err := change(canvas); err != nil {
+		return nil, err
+	}
 	var out bytes.Buffer
-	if marked := drawMarks(img, area, marks); format == "jpeg" {
-		err = jpeg.Encode(&out, marked, &jpeg.Options{Quality: 90})
+	if format == "jpeg" {
+		err = jpeg.Encode(&out, canvas, &jpeg.Options{Quality: 90})
 	} else {
-		err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, marked)
+		err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, canvas)
 	}
 	return out.Bytes(), err
 }
 
-func drawMarks(img image.Image, area semantic.Bounds, marks []Mark) *image.RGBA {
-	out := image.NewRGBA(image.Rectangle{Max: img.Bounds().Size()})
-	draw.Draw(out, out.Rect, img, img.Bounds().Min, draw.Src)
-	scale := float64(out.Rect.Dx()) / area.Width
-	pen := max(1, int(math.Round(scale)))
-	pixel := func(css float64) int { return int(math.Round(css * scale)) }
+// pixels returns where a box lies on a canvas that shows area.
+func pixels(canvas *image.RGBA, area, box semantic.Bounds) image.Rectangle {
+	pixel := func(css float64) int { return int(math.Round(css * float64(canvas.Rect.Dx()) / area.Width)) }
+	x, y := box.X-area.X, box.Y-area.Y
+	return image.Rect(pixel(x), pixel(y), pixel(x+box.Width), pixel(y+box.Height))
+}
+
+func drawMarks(out *image.RGBA, area semantic.Bounds, marks []Mark) {
+	pen := max(1, int(math.Round(float64(out.Rect.Dx())/area.Width)))
 	boxes := make([]image.Rectangle, len(marks))
 	for i, m := range marks {
-		x, y := m.Box.X-area.X, m.Box.Y-area.Y
-		boxes[i] = image.Rect(pixel(x), pixel(y), pixel(x+m.Box.Width), pixel(y+m.Box.Height)).Intersect(out.Rect)
+		boxes[i] = pixels(out, area, m.Box).Intersect(out.Rect)
 		outline(out, boxes[i], pen, inks[i%len(inks)])
 	}
 	// Labels go last, so that no outline strikes one through.
@@ -108,7 +145,6 @@ func drawMarks(img image.Image, area semantic.Bounds, marks []Mark) *image.RGBA 
 		draw.NearestNeighbor.Scale(out, at, text, text.Rect, draw.Src, nil)
 		taken = append(taken, at)
 	}
-	return out
 }
 
 func outline(img *image.RGBA, r image.Rectangle, pen int, ink color.RGBA) {

@@ -44,6 +44,8 @@ type Picture struct {
 	Area semantic.Bounds
 	// Cut is true if the limits left out the bottom or the right of what was asked for.
 	Cut bool
+	// Gaps is true if frames of other origins were too many or too wide to draw in full.
+	Gaps bool
 }
 
 // Screenshot takes a picture, as PNG unless JPEG is asked for. It scrolls an element into view first.
@@ -53,26 +55,21 @@ func (t *Tab) Screenshot(ctx context.Context, shot Shot) (*Picture, error) {
 		return nil, err
 	}
 	var box semantic.Bounds
+	var err error
 	if shot.Element != nil {
-		var err error
 		if box, err = t.showBox(ctx, shot.Element); err != nil {
 			return nil, err
 		}
 	}
-	metrics, err := call(ctx, t.session, page.GetLayoutMetrics, none)
+	l, err := t.lens(ctx)
 	if err != nil {
 		return nil, err
 	}
-	seen := metrics.CSSVisualViewport
-	// Bounds count from the layout viewport, whose place in the document this is.
-	left, top := seen.PageX-seen.OffsetX, seen.PageY-seen.OffsetY
-	viewport := semantic.Bounds{X: seen.OffsetX, Y: seen.OffsetY, Width: seen.ClientWidth, Height: seen.ClientHeight}
-	whole := semantic.Bounds{X: -left, Y: -top, Width: metrics.CSSContentSize.Width, Height: metrics.CSSContentSize.Height}
-	p := &Picture{Area: viewport}
+	p := &Picture{Area: l.viewport}
 	if shot.Element != nil {
-		p.Area = annotate.Overlap(box, whole)
+		p.Area = annotate.Overlap(box, l.whole)
 	} else if shot.Full {
-		p.Area = whole
+		p.Area = l.whole
 	}
 	if p.Area.Width < 1 || p.Area.Height < 1 {
 		return nil, ErrNotDrawn
@@ -81,23 +78,54 @@ func (t *Tab) Screenshot(ctx context.Context, shot Shot) (*Picture, error) {
 	if err := t.run(ctx, t.main(), "pixelRatio", &density); err != nil {
 		return nil, err
 	}
-	// A phone shows a wide page shrunk, and so does its picture.
-	p.fit(density*seen.Scale, float64(cmp.Or(shot.MaxSide, MaxPictureSide)))
-	zoom := max(seen.Zoom, 0.1)
-	params := page.CaptureScreenshotParams{
-		CaptureBeyondViewport: new(annotate.Overlap(p.Area, viewport) != p.Area),
-		Clip:                  &page.Viewport{X: (p.Area.X + left) * zoom, Y: (p.Area.Y + top) * zoom, Width: p.Area.Width * zoom, Height: p.Area.Height * zoom, Scale: seen.Scale},
+	p.fit(density*l.scale, float64(cmp.Or(shot.MaxSide, MaxPictureSide)))
+	if p.Data, err = t.expose(ctx, l, p.Area, shot.JPEG); err != nil {
+		return nil, err
 	}
-	if shot.JPEG {
+	if !l.shows(p.Area) {
+		if err := t.fillFrames(ctx, l, p); err != nil {
+			return nil, err
+		}
+	}
+	size, _, err := image.DecodeConfig(bytes.NewReader(p.Data)) // annotate registers both formats
+	p.Width, p.Height = size.Width, size.Height
+	return p, err
+}
+
+// lens is how the page stands in its window. Its bounds count from the layout viewport, as those of nodes do.
+type lens struct {
+	viewport, whole semantic.Bounds
+	// scale is below 1 where a phone shrinks a wide page. zoom is the browser's own.
+	scale, zoom float64
+}
+
+func (t *Tab) lens(ctx context.Context) (lens, error) {
+	metrics, err := call(ctx, t.session, page.GetLayoutMetrics, none)
+	if err != nil {
+		return lens{}, err
+	}
+	seen, content := metrics.CSSVisualViewport, metrics.CSSContentSize
+	return lens{
+		viewport: semantic.Bounds{X: seen.OffsetX, Y: seen.OffsetY, Width: seen.ClientWidth, Height: seen.ClientHeight},
+		whole:    semantic.Bounds{X: seen.OffsetX - seen.PageX, Y: seen.OffsetY - seen.PageY, Width: content.Width, Height: content.Height},
+		scale:    seen.Scale, zoom: cmp.Or(seen.Zoom, 1),
+	}, nil
+}
+
+// shows reports whether an area is on screen, give or take the rounding.
+func (l lens) shows(area semantic.Bounds) bool {
+	seen := annotate.Overlap(area, l.viewport)
+	return seen.Width > area.Width-1 && seen.Height > area.Height-1
+}
+
+func (t *Tab) expose(ctx context.Context, l lens, area semantic.Bounds, jpeg bool) ([]byte, error) {
+	params := page.CaptureScreenshotParams{CaptureBeyondViewport: new(!l.shows(area)), Clip: &page.Viewport{
+		X: (area.X - l.whole.X) * l.zoom, Y: (area.Y - l.whole.Y) * l.zoom, Width: area.Width * l.zoom, Height: area.Height * l.zoom, Scale: l.scale}}
+	if jpeg {
 		params.Format = page.CaptureScreenshotFormatJpeg
 	}
 	got, err := call(ctx, t.session, page.CaptureScreenshot, params)
-	if err != nil {
-		return nil, err
-	}
-	size, _, err := image.DecodeConfig(bytes.NewReader(got.Data)) // annotate registers both formats
-	p.Data, p.Width, p.Height = got.Data, size.Width, size.Height
-	return p, err
+	return got.Data, err
 }
 
 // fit cuts the area to the limits, at density pixels of the image to one of the page.
@@ -136,9 +164,7 @@ func (t *Tab) showBox(ctx context.Context, n *semantic.Node) (box semantic.Bound
 	if now == nil || now.Doc.Loader != n.Doc.Loader {
 		return box, ErrDetached
 	}
-	box = annotate.Box(now)
-	x, y := math.Floor(box.X), math.Floor(box.Y)
-	return semantic.Bounds{X: x, Y: y, Width: math.Ceil(box.X+box.Width) - x, Height: math.Ceil(box.Y+box.Height) - y}, nil
+	return wholePixels(annotate.Box(now)), nil
 }
 
 // PDF prints the page to w, with its backgrounds, on the paper that its styles ask for or else on Letter.

@@ -73,6 +73,13 @@ func TestPictures(t *testing.T) {
 		t.Errorf("not a whole PDF of several pages: %.20q", data)
 	}
 
+	// The browser does not draw a cross-site frame while it is off screen.
+	edge := fmt.Sprintf(`<iframe style="display: block; border: 0; width: 100%%; height: 900px" src=%q></iframe>`, crossSite(browsertest.Page(t, `<body style="background: blue">`)))
+	b.Tree(t, edge+stripes+edge)
+	expectEval(t, b.Tab, "scrollTo(0, 1500); scrollY", "1500")
+	expectPicture(t, b.Tab, browser.Shot{Full: true}, 800, 3800, blue, blue)
+	expectEval(t, b.Tab, "scrollY", "1500")
+
 	b.Tree(t, stripes+`<div style="height: 1000000px; background: blue"></div>`)
 	if p := expectPicture(t, b.Tab, browser.Shot{Full: true}, 800, browser.MaxPictureSide, red, blue); !p.Cut {
 		t.Error("the cut is not marked")

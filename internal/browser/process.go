@@ -103,7 +103,8 @@ func (p *process) failure() error {
 	case strings.Contains(lower, "display"):
 		hint = "Pass --headless, or set DISPLAY to a running X server."
 	}
-	lines := strings.Split(output, "\n")
+	// A machine without a desktop gets complaints about D-Bus at every launch.
+	lines := slices.DeleteFunc(strings.Split(output, "\n"), func(line string) bool { return strings.Contains(line, "dbus") })
 	if i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "FATAL") }); i >= 0 {
 		lines = lines[i : i+1] // a stack trace follows
 	}

@@ -11,14 +11,23 @@ import (
 	"github.com/dpcli/dpcli/internal/fence"
 )
 
+const blockedReason = "net::ERR_BLOCKED_BY_CLIENT"
+
 // Blocked reports whether the navigation, or a redirect of it, led to a host that Config.Allow does not list.
 func (e *NavigationError) Blocked() bool {
-	return e.Reason == "net::ERR_BLOCKED_BY_CLIENT" || e.Reason == "net::ERR_BLOCKED_BY_ADMINISTRATOR"
+	return e.Reason == blockedReason || e.Reason == "net::ERR_BLOCKED_BY_ADMINISTRATOR"
 }
 
 // Allows reports whether Config.Allow lets the browser load an address. Ask before Navigate: the browser itself does not
 // refuse its own pages, such as chrome://version, which no web page can open.
 func (b *Browser) Allows(address string) bool { return b.config.Allow.Allows(address) }
+
+// explainFailure gives the reason for an error page that no request led to, as for a mailto: link. The caller holds mu.
+func (b *Browser) explainFailure(t *Tab) {
+	if t.failure != nil && !b.Allows(t.failure.URL) {
+		t.failure = &NavigationError{URL: t.failure.URL, Reason: blockedReason}
+	}
+}
 
 // raiseFence puts our own proxy between the browser and the network, if there are hosts to keep it to. It also stands
 // in for a SOCKS proxy with a password, which Chromium cannot give.

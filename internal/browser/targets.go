@@ -37,6 +37,7 @@ func (b *Browser) onEvent(m *cdproto.Message) {
 	})
 	b.worlds.onEvent(from, m)
 	tab.onPageEvent(from, m)
+	on(m, page.FrameNavigated, func(*page.EventFrameNavigated) { b.explainFailure(tab) })
 	tab.onNetworkEvent(m)
 	tab.onConsoleEvent(m)
 }
