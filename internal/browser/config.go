@@ -147,7 +147,7 @@ func pageArguments(c *Config) []string {
 		"--disable-domain-reliability", "--no-pings", "--disable-breakpad", "--disable-search-engine-choice-screen",
 		"--hide-crash-restore-bubble", "--disable-hang-monitor", "--disable-background-timer-throttling",
 		"--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding", "--disable-ipc-flooding-protection",
-		"--disable-prompt-on-repost", "--disable-dev-shm-usage", "--disable-smooth-scrolling", "--password-store=basic", "--use-mock-keychain",
+		"--disable-prompt-on-repost", "--disable-dev-shm-usage", "--disable-smooth-scrolling",
 		"--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,PasswordLeakDetection,HttpsUpgrades,NetworkTimeServiceQuerying",
 		// A page from the back-forward cache, or a prerendered one, arrives without the events that we follow.
 		"--disable-features=BackForwardCache,Prerender2",
@@ -177,6 +177,9 @@ func processArguments(c *Config) []string {
 	args := append(pageArguments(c), "--remote-debugging-pipe", "--user-data-dir="+c.Profile,
 		// This keeps session cookies. prepareProfile removes the tabs that it would also bring back.
 		"--restore-last-session")
+	if ownProfile(c.Profile) {
+		args = append(args, "--password-store=basic", "--use-mock-keychain") // the system's key store may ask for a password
+	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}

@@ -81,7 +81,7 @@ func TestPictures(t *testing.T) {
 	expectEval(t, b.Tab, "scrollY", "1500")
 
 	b.Tree(t, stripes+`<div style="height: 1000000px; background: blue"></div>`)
-	if p := expectPicture(t, b.Tab, browser.Shot{Full: true}, 800, browser.MaxPictureSide, red, blue); !p.Cut {
+	if p := expectPicture(t, b.Tab, browser.Shot{Full: true, MaxSide: 2500}, 800, 2500, red, blue); !p.Cut {
 		t.Error("the cut is not marked")
 	}
 }

@@ -3,6 +3,8 @@ package browser
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -42,7 +44,24 @@ func prepareProfile(ctx context.Context, c *Config) error {
 			return err
 		}
 	}
+	if err := os.MkdirAll(c.Profile, 0o700); err != nil {
+		return err
+	}
+	if _, err := os.Stat(filepath.Join(c.Profile, "Default")); errors.Is(err, fs.ErrNotExist) {
+		if err := os.WriteFile(filepath.Join(c.Profile, ownMark), nil, 0o600); err != nil {
+			return err
+		}
+	}
 	return writePreferences(filepath.Join(c.Profile, "Default", "Preferences"), len(c.Allow) > 0)
+}
+
+// ownMark is in the profiles that we made. The cookies of any other may be sealed by the system's key store, and a
+// browser that is kept from that store drops them.
+const ownMark = "dpcli-no-key-store"
+
+func ownProfile(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, ownMark))
+	return err == nil
 }
 
 func writePreferences(file string, webOnly bool) error {
