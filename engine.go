@@ -213,13 +213,13 @@ func (e *engine) provideTab(ctx context.Context, cmd *Command) (*browser.Tab, er
 	if closed != nil && !closed.Info().Gone {
 		return closed, nil
 	}
-	tab, blank := e.spareTab()
-	if tab == nil || !blank && cmd.Name == "open" {
-		var err error
-		if tab, err = e.run.NewTab(ctx); err != nil {
-			return nil, err
-		}
-		blank = true
+	tab, blank, err := e.nextTab(ctx, cmd.Name == "open")
+	// Whatever killed one renderer may have killed the spare that the next tab was given.
+	for try := 0; try < 3 && errors.Is(err, browser.ErrGone) && !e.run.Gone(); try++ {
+		tab, blank, err = e.nextTab(ctx, cmd.Name == "open")
+	}
+	if err != nil {
+		return nil, err
 	}
 	if e.setActive(tab); closed == nil {
 		return tab, nil
@@ -230,6 +230,18 @@ func (e *engine) provideTab(ctx context.Context, cmd *Command) (*browser.Tab, er
 	}
 	e.warn(news)
 	return tab, nil
+}
+
+// nextTab finds or makes a tab that answers. With wantBlank it leaves a tab that shows a page alone.
+func (e *engine) nextTab(ctx context.Context, wantBlank bool) (tab *browser.Tab, blank bool, err error) {
+	switch tab, blank = e.spareTab(); {
+	case tab == nil || wantBlank && !blank:
+		tab, err = e.run.NewTab(ctx)
+		return tab, true, err
+	case blank && e.active != nil:
+		err = tab.Ready(ctx)
+	}
+	return tab, blank, err
 }
 
 // spareTab returns the tab of ours that was active most recently, or else the newest.

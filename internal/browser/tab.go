@@ -145,6 +145,14 @@ func (t *Tab) Refresh(ctx context.Context) Info {
 	return t.Info()
 }
 
+// Ready waits until a tab that the browser has only just made can be driven.
+func (t *Tab) Ready(ctx context.Context) error {
+	if t.Dialog() != nil {
+		return nil // it has run a script, and would not answer
+	}
+	return t.ready(ctx)
+}
+
 // Crashed reports whether the tab went because its renderer died.
 func (t *Tab) Crashed() (crashed bool) {
 	t.locked(func() { crashed = t.gone && t.closing })

@@ -187,7 +187,8 @@ func TestSoakEightSessions(t *testing.T) {
 
 func TestSoakKills(t *testing.T) {
 	w := newWalker(t, clitest.Build(t), 2)
-	outcomes := map[string]int{}
+	outcomes, story := map[string]int{}, ""
+	defer func() { t.Log("last round:", story) }()
 	for round := range 100 {
 		victim := []string{"renderer", "browser", "owner", "caller"}[round%4]
 		args, within := []string{"open", w.site}, 900*time.Millisecond // through a cold start
@@ -210,15 +211,19 @@ func TestSoakKills(t *testing.T) {
 		}
 		var reply dpcli.Envelope
 		outcome := "ok"
-		if err := call.Wait(); err != nil && victim == "caller" {
+		err := call.Wait()
+		story = fmt.Sprintf("%d, %s killed during %s: %.300s", round, victim, args[0], &out)
+		if err != nil && victim == "caller" {
 			outcome = "killed"
 		} else if json.Unmarshal([]byte(out.String()), &reply) != nil {
-			t.Fatalf("round %d, %s killed during %s: %s", round, victim, args[0], &out)
+			t.FailNow()
 		} else if !reply.OK {
 			outcome = string(reply.Error.Code)
 		}
-		if outcomes[outcome]++; !slices.Contains([]string{"ok", "killed", "browser_gone", "ref_stale"}, outcome) {
-			t.Errorf("round %d, %s killed during %s: %s", round, victim, args[0], &out)
+		// A browser that is killed as it starts cannot be told from one that cannot start.
+		atLaunch := args[0] == "open" && outcome == "browser_config_error"
+		if outcomes[outcome]++; !atLaunch && !slices.Contains([]string{"ok", "killed", "browser_gone", "ref_stale"}, outcome) {
+			t.Error(story)
 		}
 		w.checkFiles()
 		// If the kill came after the reply, the next call may be the one that it hits.
