@@ -84,8 +84,10 @@ func Label(t *semantic.Tree, n *semantic.Node) (label string, whole bool) {
 	switch {
 	case holdsControl(t, n):
 		return name, false
+	case n.Tag == "select":
+		return name, true
 	case n.IsField():
-		return name, len(n.Value) <= maxLabel || n.Tag == "select"
+		return name, len(n.Value) <= maxLabel && covers(name+n.Value, n.VisibleText(2*maxLabel))
 	case len(n.Children) == 1 && n.Children[0].Text == name:
 		return name, true
 	}

@@ -124,9 +124,14 @@ func (f *flattener) markList(g *group.Group) {
 	}
 }
 
-// isProse reports whether the items are the paragraphs of a text, or words in one, which are no records to a reader.
+// isProse reports whether the items are the chapters, paragraphs or words of a text, which are no records to a reader.
 func isProse(g *group.Group) bool {
 	first := g.Items[0].Nodes[0]
+	if first.Role == "heading" { // chapters differ in length far more than records do
+		size := func(it group.Item) int { return it.Nodes[len(it.Nodes)-1].End - it.Nodes[0].Order }
+		bySize := func(a, b group.Item) int { return size(a) - size(b) }
+		return size(slices.MaxFunc(g.Items, bySize)) > 4*size(slices.MinFunc(g.Items, bySize))
+	}
 	if first.Style.Display != "inline" {
 		return len(g.Items[0].Nodes) == 1 && first.Tag == "p"
 	}

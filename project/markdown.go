@@ -167,6 +167,10 @@ func (w *proseWriter) element(n *semantic.Node) {
 	switch {
 	case n.Role == "link" && n.End-n.Order < 40:
 		w.link(n)
+	case n.Role == "link" && leadsAway(n): // a card, whose blocks cannot stand in a link's text
+		w.children(n)
+		w.space = true
+		w.put("[link](" + proseURL(n, n.Attr("href")) + ")")
 	case n.Role == "img" && n.Tag == "img":
 		if alt := tidyText(n.Name); alt != "" {
 			w.wrap(n, "![", string(appendEscaped(nil, alt, "[]")), "]("+proseURL(n, n.Attr("src"))+")")
@@ -227,10 +231,15 @@ func (w *proseWriter) phrase(n *semantic.Node) {
 	}
 }
 
-func (w *proseWriter) link(n *semantic.Node) {
+// leadsAway reports whether a link has an address that a reader could open.
+func leadsAway(n *semantic.Node) bool {
 	href := strings.TrimSpace(n.Attr("href"))
-	if href == "" || href[0] == '#' || strings.HasPrefix(strings.ToLower(href), "javascript:") {
-		w.children(n) // it leads nowhere that a reader could open
+	return href != "" && href[0] != '#' && !strings.HasPrefix(strings.ToLower(href), "javascript:")
+}
+
+func (w *proseWriter) link(n *semantic.Node) {
+	if !leadsAway(n) {
+		w.children(n)
 		return
 	}
 	text := n.VisibleText(0)
@@ -241,7 +250,7 @@ func (w *proseWriter) link(n *semantic.Node) {
 	if looksLikeMark(text) {
 		text = `\` + text
 	}
-	w.wrap(n, "[", text, "]("+proseURL(n, href)+")")
+	w.wrap(n, "[", text, "]("+proseURL(n, n.Attr("href"))+")")
 }
 
 var proseURLEscapes = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "[", "%5B", "]", "%5D", "|", "%7C")

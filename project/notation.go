@@ -244,7 +244,7 @@ func (p *pen) control(s compress.Span, more string) {
 		p.put("?")
 	}
 	plain := len(p.out)
-	if !s.Open && (n.Value != name || n.Tag == "input" || n.Tag == "textarea" || n.Tag == "select") {
+	if (!s.Open || n.Role == "slider" || n.Role == "spinbutton") && (n.Value != name || n.Tag == "input" || n.Tag == "textarea" || n.Tag == "select") {
 		p.value(semantic.Clip(n.Value, 240))
 	}
 	if hint := n.Attr("placeholder"); n.Value == "" && n.IsField() && hint != "" && !strings.Contains(name, tidyText(hint)) {

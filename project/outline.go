@@ -149,8 +149,9 @@ func (o *outliner) fold(piece compress.Piece, top *compress.Section) {
 	if whole {
 		o.out = o.out[:len(o.out)-1]
 		if s.Node.NameFrom == semantic.NameLabel && !s.Node.IsDialog() {
+			o.out = o.out[:len(o.out)-len("]")]
 			o.quoted(semantic.Clip(s.Node.Name, 60))
-			o.put(" ")
+			o.put("]")
 		}
 	} else {
 		o.indent(s, -1, top)

@@ -94,7 +94,7 @@ func charPrice(class, before charClass, run, size int) int {
 	case classWide:
 		return 76 + priceIf(run == 1, 40)
 	case classForeign:
-		return 15*size + priceIf(before == classBlank, 40)
+		return 16*size + priceIf(before == classBlank, 40) + priceIf(before == classLower, 35)
 	}
 	return 100 + priceIf(size == 4, 100)
 }
