@@ -67,6 +67,7 @@ func TestEval(t *testing.T) {
 		expectEval(t, b.Tab, "runs", "4")
 	})
 	t.Run("too large", func(t *testing.T) {
+		expectEval(t, b.Tab, `'"好'.repeat(1e5)`, `"`+strings.Repeat(`\"好`, 1e5)+`"`)
 		for _, script := range []string{"'x'.repeat(17 << 20)", "Array(1e6).fill('x'.repeat(1e6))"} {
 			if _, err := b.Tab.Eval(t.Context(), script, nil); !errors.Is(err, browser.ErrResultTooLarge) {
 				t.Errorf("Eval(%q) = %v", script, err)

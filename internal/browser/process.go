@@ -48,7 +48,7 @@ func startProcess(ctx context.Context, c *Config) (*process, chromedp.Transport,
 	reader := struct {
 		io.Reader
 		io.Closer
-	}{bufio.NewReaderSize(weRead, 1<<18), weRead}
+	}{&trimmer{in: bufio.NewReaderSize(weRead, 1<<18), limit: MaxResult}, weRead}
 	transport := chromedp.NewPipeConn(reader, weWrite)
 
 	p.cmd = exec.Command(c.Path, processArguments(c)...)

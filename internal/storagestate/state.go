@@ -172,7 +172,7 @@ func (c savedCookie) normal() (Cookie, error) {
 // OriginOf returns the origin of an http or https address as a browser spells it, and "" for any other.
 func OriginOf(address string) string {
 	u, err := url.Parse(address)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+	if err != nil || u.Hostname() == "" || strings.Contains(u.Host, "%") || u.Scheme != "http" && u.Scheme != "https" {
 		return ""
 	}
 	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), map[string]string{"http": ":80", "https": ":443"}[u.Scheme])

@@ -48,6 +48,7 @@ func FuzzParse(f *testing.F) {
 	f.Add(`{"cookies": [], "origins": []}`)
 	f.Add(`{"origins": [{"origin": "HTTPS://A.test:443/x", "localStorage": [{"name": "k", "value": "v"}]}]}`)
 	f.Add(`[{"name": "k", "domain": ".a.test", "partitionKey": "https://b.test", "_crHasCrossSiteAncestor": false}]`)
+	f.Add(`{"origins": [{"origin": "http://:80"}]}`)
 	f.Fuzz(func(t *testing.T, file string) {
 		state, err := storagestate.Parse([]byte(file))
 		if err != nil {
