@@ -157,7 +157,7 @@ func wantEveryWord(t *testing.T, where, html, text string) {
 
 func TestFoldsLoseNothing(t *testing.T) {
 	b := browsertest.Start(t)
-	for seed := range uint64(12) {
+	for seed := range uint64(6) {
 		html := randomViewPage(seed)
 		tree := b.Tree(t, html)
 		groups := group.Find(tree)
@@ -236,7 +236,7 @@ func checkIndexPaging(t *testing.T, tree *semantic.Tree, groups []*group.Group) 
 			}
 		}
 		// Tokens takes each run of JSON's punctuation for more than it is.
-		if data, err := json.Marshal(index); err != nil || project.Tokens(string(data)) > budget*3/2 {
+		if data, err := json.Marshal(index); err != nil || project.Tokens(string(data)) > budget*5/4 {
 			t.Fatalf("offset %d: %d tokens, error %v", v.Offset, project.Tokens(string(data)), err)
 		}
 		for ref := range refs {

@@ -1,6 +1,7 @@
 package aria_test
 
 import (
+	"cmp"
 	"flag"
 	"path/filepath"
 	"regexp"
@@ -24,6 +25,13 @@ var sameRole = map[string]string{
 	"DisclosureTriangle": "button", "Date": "textbox", "DateTime": "textbox", "InputTime": "textbox", "ColorWell": "textbox",
 	"image": "img", "doc-noteref": "link", "doc-backlink": "link", "LayoutTableCell": "cell", "LayoutTableRow": "row",
 	"LabelText": "generic", "sectionheader": "generic", "strong": "generic", "emphasis": "generic", "Video": "video",
+}
+
+func ourRole(chromium string, n *semantic.Node) string {
+	if chromium == "generic" && n.HasAttr("contenteditable") {
+		return "textbox" // a reader must know that it takes text
+	}
+	return cmp.Or(sameRole[chromium], chromium)
 }
 
 func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
@@ -50,12 +58,7 @@ func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
 				if !known || !n.Control || !n.Visibility.Visible || n.Doc != tree.Root().Doc {
 					continue
 				}
-				if role, ok := sameRole[want.Role]; ok {
-					want.Role = role
-				}
-				if want.Role == "generic" && n.HasAttr("contenteditable") {
-					want.Role = "textbox" // a reader must know that it takes text
-				}
+				want.Role = ourRole(want.Role, n)
 				name := semantic.Squash(want.Name)
 				supplied := strings.TrimFunc(name, func(r rune) bool { return r == ' ' || r >= 0xe000 && r <= 0xf8ff }) == ""
 				if total++; n.Role == want.Role && (n.Name == name || supplied) {
