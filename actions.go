@@ -63,7 +63,7 @@ func (t ActedTarget) String() string {
 
 func label(ref Ref, role, name string) string {
 	line := string(ref)
-	if role != "generic" && role != "" {
+	if role != "generic" && role != "none" && role != "" {
 		line += " " + role
 	}
 	if name != "" {

@@ -282,7 +282,7 @@ func subset(some, all []uint64) bool {
 }
 
 // transitive names say nothing without an object, so the text beside them is that object and not their output.
-var transitive = set(`delete remove edit approve reject accept decline archive buy pay send reply follow invite assign block ban 删除 编辑 通过 拒绝`)
+var transitive = set(`delete remove edit approve reject accept decline archive buy pay follow invite assign block ban 删除 编辑 通过 拒绝`)
 
 var opposites = set(`show hide play pause start stop expand collapse more less on off open close enable disable add added remove
 	copy copied save saved edit done 展开 收起 显示 隐藏 播放 暂停`)

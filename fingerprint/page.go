@@ -31,6 +31,7 @@ type facts struct {
 	stop  int32     // the first field, button, list or item at or after the node
 	item  bool      // the markup calls it a record
 	self  uint64    // equal for look-alikes
+	links uint64    // the sum of the links before the node
 	above [2]uint64 // the headings and records above it, loose and firm
 }
 
@@ -57,6 +58,11 @@ func Index(t *semantic.Tree) *Page {
 		f.stop = p.facts[i+1].stop
 		if n.Visibility.Visible && (n.Control && n.Role != "link" || n.IsCollection() || f.item) {
 			f.stop = int32(i)
+		}
+	}
+	for i, n := range t.Nodes {
+		if p.facts[i+1].links = p.facts[i].links; n.Tag == "a" && n.Visibility.Visible {
+			p.facts[i+1].links += linkOf(n)[firm]
 		}
 	}
 	p.sums, p.counts = make([]hashes, len(p.pieces)+1), make([]int32, len(p.pieces)+1)

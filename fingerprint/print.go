@@ -93,6 +93,9 @@ func (p *Page) describe(n *semantic.Node, pl plan) description {
 		d.keys[tier] = mix(mix(mix(name[tier], link[tier]), above[min(tier, firm)]), p.sum(s, tier))
 	}
 	d.keys[firm] = mix(d.keys[firm], d.key)
+	if pl.mode == whole { // rows that read the same may lead to different places
+		d.keys[firm] += p.facts[block.End].links - p.facts[block.Order].links
+	}
 	d.keys[exact] = hashText(hashText(d.keys[exact], n.Attr("id")), n.Attr("name"))
 	if n.IsToggle() {
 		d.keys[exact] = hashText(d.keys[exact], n.Attr("value"))
@@ -235,6 +238,10 @@ func (p *Page) ID(n *semantic.Node) string {
 	}
 	return fmt.Sprintf("fp_%016x", h)
 }
+
+// Twinned reports whether n has look-alikes that differ from it at most in counters or in what their fields hold. The
+// latter can change with no change to the DOM, so only a fresh capture can tell which of them n is.
+func (p *Page) Twinned(n *semantic.Node) bool { return p.Print(n).tier == exact }
 
 // Witnesses returns a few text nodes on which the identity of n rests. While they keep their text, n is still the
 // thing that it was, so an action can check that at the moment of the press.

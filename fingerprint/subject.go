@@ -158,6 +158,14 @@ func (p *Page) planBeside(n *semantic.Node) plan {
 			return plan{mode: beside, up: up}
 		}
 	}
+	// "Reviewing Ann [Approve]" may stand in the page's own frame.
+	if transitive[strings.ToLower(n.Name)] {
+		for row, up := n, uint8(0); row.Parent != nil && up < reach; row, up = row.Parent, up+1 {
+			if first := p.lead(p.run(n, row, before)); first != nil && !labels(first.node) && !first.node.Parent.Control {
+				return plan{mode: before, up: up}
+			}
+		}
+	}
 	return plan{mode: headings}
 }
 

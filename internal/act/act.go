@@ -83,6 +83,9 @@ func (a *Actor) find(ctx context.Context, t Target, fresh bool) (Hit, error) {
 	if err != nil {
 		return Hit{}, err
 	}
+	if !fresh && v.Refs.Index().Twinned(found.Node) {
+		return a.find(ctx, t, true)
+	}
 	return Hit{View: v, Node: found.Node, Ref: t.Ref, Healed: found.Outcome == fingerprint.Healed}, nil
 }
 

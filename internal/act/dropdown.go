@@ -70,8 +70,8 @@ func (d *dropdown) choose(ctx context.Context, value string) (browser.Option, er
 	if err := d.plainClick(ctx, Target{Ref: picked.Ref}); err != nil {
 		return option, err
 	}
-	if d.Node != nil && d.Actor.Hit.View == d.View {
-		d.View.Refs.Acted(d.Node) // the choice may become its name
+	if found, err := d.View.Refs.Find(d.Ref); err == nil {
+		d.View.Refs.Acted(found.Node) // the choice may become its name
 	}
 	if err := d.refresh(ctx); err != nil {
 		return option, err

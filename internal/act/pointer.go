@@ -25,6 +25,8 @@ func (a *Actor) Click(ctx context.Context, t Target, c browser.Click, at *browse
 	switch {
 	case err != nil:
 		return err
+	case a.Hit.Node.Tag == "select" && !a.Hit.Node.HasAttr("size") && !a.Hit.Node.HasAttr("multiple"):
+		a.note("the browser draws this list outside the page: choose with select")
 	case option != nil: // the browser draws the list of a select outside the page
 		_, err = a.Select(ctx, Target{Ref: a.Hit.View.Ref(selectOf(option))}, []string{optionText(option)})
 		return err

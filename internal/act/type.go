@@ -236,6 +236,8 @@ func compare(want, value, before, residue string) verdict {
 	switch {
 	case value == want, strings.TrimRight(value, "\n") == strings.TrimRight(want, "\n"):
 		return same
+	case v != "" && w == v && lines(value) < lines(want):
+		return altered
 	case want == "" && value == before && v != "":
 		return rejected
 	case want == "" || value != "" && (w == v && signed(want) == signed(value) && sameAmount(want, value) || equalNumbers(want, value)):
@@ -259,6 +261,8 @@ func essence(s string) string {
 		return -1
 	}, s)
 }
+
+func lines(s string) int { return len(strings.FieldsFunc(s, func(r rune) bool { return r == '\n' })) }
 
 func signed(s string) bool { return strings.HasPrefix(s, "-") }
 

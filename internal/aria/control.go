@@ -64,7 +64,9 @@ func isPopupOf(k, control *item) bool {
 // sealed reports whether everything inside a control is part of that control.
 func sealed(it *item) bool {
 	switch it.Role {
-	case "combobox", "menu", "treeitem", "generic", "listitem", "row", "tab":
+	case "combobox":
+		return it.Tag == "button"
+	case "menu", "treeitem", "generic", "listitem", "row", "tab":
 		return false
 	}
 	return true

@@ -150,7 +150,7 @@ func styledAway(it *item) bool {
 	case "checkbox", "radio", "file", "range":
 		return true
 	}
-	return it.Tag == "select"
+	return it.Tag == "select" || it.Tag == "input" && it.Attr("role") == "combobox" // it hides its caret behind the choice
 }
 
 func meet(a, aLen, b, bLen float64) (start, length float64) {

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -57,6 +58,7 @@ type aimOptions struct {
 	Need
 	Align string           `json:"align"`
 	Was   *semantic.Bounds `json:"was"`
+	Aged  bool             `json:"aged"`
 	Most  int              `json:"most"`
 	Texts []string         `json:"texts"`
 	// Version is that of the DOM from which the texts were read, or -1.
@@ -89,9 +91,8 @@ func (t *Tab) Aim(ctx context.Context, m Mark, need Need) (*Aim, error) {
 	owners := ownersOf(m.Node)
 	if len(owners) > 0 {
 		options.Most = 25 // the frames around it may hide some
-	} else if time.Since(m.View.taken) > 2*frameTime {
-		// A box that is where the capture saw it, some frames ago, is at rest.
-		options.Was = &m.Node.Bounds
+	} else {
+		options.Was, options.Aged = &m.Node.Bounds, time.Since(m.View.taken) > 2*frameTime
 	}
 	t.locked(func() {
 		if t.watch != nil {
@@ -104,6 +105,9 @@ func (t *Tab) Aim(ctx context.Context, m Mark, need Need) (*Aim, error) {
 		a := &Aim{Element: elements[0], mark: m}
 		err := a.find(ctx, options, elements[1:], owners)
 		o, ok := errors.AsType[*Obstacle](err)
+		if ok && o.Kind == Picking {
+			err = cmp.Or(t.strike(ctx, Chord{key: namedKeys["escape"]}), err)
+		}
 		if !ok || o.Kind != Covered && o.Kind != Clipped {
 			return a, err
 		}

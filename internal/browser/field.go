@@ -13,6 +13,8 @@ type Field struct {
 	// Before is what the field held.
 	Before    string `json:"value"`
 	Multiline bool
+	// Rich is true for an editor that the page has built, as opposed to an input or a textarea.
+	Rich bool
 	// Secret is true for a password field.
 	Secret bool
 	// Picked is true for a date, a time, a colour or a range, which takes its value whole.
@@ -139,49 +141,63 @@ const keyedTail = 200
 // Type types text at the caret, and returns how many bytes of it have arrived. After an *Obstacle the rest may follow.
 func (f *Field) Type(ctx context.Context, text string) (done int, err error) {
 	runes := []rune(text)
-	for at := 0; at < len(runes); {
-		keyed := func(i int) bool { return i >= len(runes)-keyedTail && onKey(runes[i]) }
-		end := at + 1
-		for end < len(runes) && keyed(end) == keyed(at) {
-			end++
-		}
-		arrived := end - at
+	keyed := func(i int) bool { return f.Rich && runes[i] == '\n' || i >= len(runes)-keyedTail && onKey(runes[i]) }
+	for at, end := 0, 1; at < len(runes) && err == nil; at, end = end, end+1 {
+		var arrived bool
 		if keyed(at) {
-			arrived, err = f.typeKeys(ctx, runes[at:end])
-		} else if err = unlessDialog(do(ctx, f.aim.tab.session, input.InsertText, input.InsertTextParams{Text: string(runes[at:end])})); err == nil {
-			if err = f.sync(ctx, nil); f.aim.tab.told("astray") > 0 {
-				arrived = 0
+			arrived, err = f.typeKey(ctx, chordFor(runes[at]))
+		} else {
+			for end < len(runes) && !keyed(end) {
+				end++
 			}
+			arrived, err = f.insert(ctx, string(runes[at:end]))
 		}
-		done, at = done+len(string(runes[at:at+arrived])), end
-		if err != nil && done < len(text) {
-			return done, err
+		if arrived {
+			done += len(string(runes[at:end]))
 		}
 	}
-	return done, nil
+	if done == len(text) {
+		return done, nil // whatever the last key set off is the page's business
+	}
+	return done, err
 }
 
-func (f *Field) typeKeys(ctx context.Context, runes []rune) (arrived int, err error) {
+// typeKey also asks whether the next key would arrive, since the focus may have gone to a frame that has no guard.
+func (f *Field) typeKey(ctx context.Context, c Chord) (arrived bool, err error) {
 	t := f.aim.tab
 	t.forgetReports()
-	loads := t.loadCount()
-	// Each key is awaited, so that a mask or a framework has its turn between two.
-	for _, r := range runes {
-		if err = t.strike(ctx, Chord{key: charKey(r)}); err != nil || t.told("astray") > 0 || t.loadCount() != loads {
-			break
-		}
+	keys := -1
+	if err = t.strike(ctx, c); err == nil {
+		err = f.sync(ctx, &keys)
 	}
-	arrived = -1
-	if err == nil {
-		err = f.sync(ctx, &arrived)
+	if keys < 0 { // the page cannot be asked any more
+		keys = t.told("key")
 	}
-	if arrived < 0 { // the page cannot be asked any more
-		arrived = t.told("key")
+	if keys == 0 && t.told("astray") == 0 && ctx.Err() == nil {
+		return false, &Fault{"did not get every key: the browser or another frame took one", lookFirst}
 	}
-	if arrived = min(arrived, len(runes)); arrived < len(runes) && err == nil {
-		err = &Fault{"did not get every key: the browser or another frame took some", lookFirst}
+	return keys > 0, err
+}
+
+func (f *Field) insert(ctx context.Context, text string) (arrived bool, err error) {
+	t := f.aim.tab
+	t.forgetReports()
+	if err := unlessDialog(do(ctx, t.session, input.InsertText, input.InsertTextParams{Text: text})); err != nil {
+		return false, err
 	}
-	return arrived, err
+	err = f.sync(ctx, nil)
+	return t.told("astray") == 0, err
+}
+
+// chordFor returns the keys that write r. An editor loses its caret if a line break is inserted as text, so that is
+// Shift+Enter, whose key events the guard hides from the page: it gets the break alone.
+func chordFor(r rune) Chord {
+	if r == '\n' {
+		enter := namedKeys["enter"]
+		enter.shifted = true
+		return Chord{key: enter}
+	}
+	return Chord{key: charKey(r)}
 }
 
 // Submit presses Enter in the field.
@@ -193,11 +209,6 @@ func (f *Field) Submit(ctx context.Context) error {
 	t.forgetReports()
 	err := t.strike(ctx, Chord{key: namedKeys["enter"]})
 	return f.aim.judgeKey(ctx, err)
-}
-
-func (t *Tab) loadCount() (loads int) {
-	t.locked(func() { loads = t.loads })
-	return loads
 }
 
 // NormalizeText gives text the line ends and the valid encoding that a field would.

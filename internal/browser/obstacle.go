@@ -16,7 +16,8 @@ const (
 	Blocked     ObstacleKind = "blocked" // covered at any scroll position
 	Clipped     ObstacleKind = "clipped"
 	Untouchable ObstacleKind = "untouchable"
-	Missed      ObstacleKind = "missed" // the guard swallowed a press that would have gone elsewhere
+	Missed      ObstacleKind = "missed"  // the guard swallowed a press that would have gone elsewhere
+	Picking     ObstacleKind = "picking" // a list or picker that the browser draws is open, and takes all input
 	Unfocused   ObstacleKind = "unfocused"
 	ReadOnly    ObstacleKind = "readonly"
 	Unfit       ObstacleKind = "unfit"    // the action is not one for this kind of element
@@ -32,9 +33,10 @@ var obstacleWords = map[ObstacleKind]string{
 	Moving:      "is still moving",
 	Covered:     "is covered",
 	Blocked:     "is covered",
-	Clipped:     "cannot be scrolled into view",
+	Clipped:     "is off screen, clipped or veiled by the box around it, wherever that is scrolled",
 	Untouchable: "ignores the pointer",
 	Missed:      "gets out of the way whenever the pointer comes",
+	Picking:     "is behind a list or picker of the browser's own",
 	Unfocused:   "does not keep the keyboard focus",
 	ReadOnly:    "is read-only",
 }

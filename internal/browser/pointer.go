@@ -3,12 +3,8 @@ package browser
 import (
 	"context"
 	"errors"
-	"slices"
-	"time"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/dom"
-	"github.com/chromedp/cdproto/domdebugger"
 	"github.com/chromedp/cdproto/input"
 )
 
@@ -153,74 +149,11 @@ func (a *Aim) clickOnce(ctx context.Context, c Click, n int64) error {
 		var moved *Point
 		// A press that opens a dialog or leaves the page is still let go, and judged by its verdict.
 		if _, err := down.wait(ctx); err == nil && t.run(ctx, a.frame, "follow", &moved, a.local) == nil && moved != nil {
-			a.local = *moved
-			t.mouse(mouseMove, a.point(), c, n)
+			a.local = *moved // with no move, which would begin to drag a link
 		}
 	}
 	_, err := t.mouse(mouseUp, a.point(), c, n).wait(ctx)
 	return err
-}
-
-func (a *Aim) judge(ctx context.Context, c Click, sendErr error) error {
-	t := a.tab
-	pressed, clicked := t.told("pressed"), int64(t.told("clicked"))
-	_, dialog := errors.AsType[*Dialog](context.Cause(ctx))
-	switch {
-	case clicked >= c.count(), pressed > 0 && dialog:
-		return nil
-	case pressed > 0 && !c.Double && (t.told("answered") > 0 || t.Closed()):
-		return nil
-	case ctx.Err() != nil:
-		return context.Cause(ctx)
-	case sendErr != nil:
-		return sendErr
-	case pressed == 0 && t.told("missed") > 0:
-		return &Obstacle{Kind: Missed}
-	case pressed == 0:
-		return &Fault{"did not get the press: the page changed under the pointer, and another frame may have got it", lookFirst}
-	case clicked > 0:
-		return &Fault{"got one click and was gone before the second, which was held back", lookFirst}
-	}
-	if _, err := t.frameOf(a.mark.Node.Doc); err != nil {
-		return nil // the press alone took the page away
-	}
-	if !a.pressHeard(ctx) {
-		return &Obstacle{Kind: Changed}
-	}
-	if t.run(ctx, a.frame, "withdrawn", &a.PressOnly, a.local) == nil && a.PressOnly {
-		return nil
-	}
-	return &Fault{"got the press, but the page moved or replaced it before the release, so there was no click", lookFirst}
-}
-
-const lookFirst = "Take a snapshot to see what happened before you try again."
-
-// pressHeard reports whether the page may have a listener for a press on the mark. If not, a press that became no
-// click has done nothing.
-func (a *Aim) pressHeard(ctx context.Context) bool {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	s, document, err := a.tab.documentOf(ctx, a.frame)
-	if err != nil {
-		return true
-	}
-	described := send(s, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: document})
-	own := send(s, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: a.object, Depth: new(int64(-1)), Pierce: new(true)})
-	all, err := call(ctx, s, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
-	root, rootErr := described.wait(ctx)
-	inside, ownErr := own.wait(ctx)
-	if errors.Join(err, rootErr, ownErr) != nil {
-		return true
-	}
-	forPress := func(l *domdebugger.EventListener) bool {
-		return slices.Contains([]string{"pointerdown", "mousedown", "pointerup", "mouseup"}, l.Type)
-	}
-	above := []cdp.BackendNodeID{root.Node.BackendNodeID}
-	for n := range a.mark.Node.Ancestors() {
-		above = append(above, cdp.BackendNodeID(n.ID))
-	}
-	return slices.ContainsFunc(inside.Listeners, forPress) ||
-		slices.ContainsFunc(all.Listeners, func(l *domdebugger.EventListener) bool { return forPress(l) && slices.Contains(above, l.BackendNodeID) })
 }
 
 // ClickAt clicks a point of the viewport, whatever is there.

@@ -9,7 +9,8 @@
  * @property {boolean} beneath whether the element may lie under something, such as what is being dragged
  * @property {Point|null} at the one point to use, from the element's top left
  * @property {ScrollLogicalPosition|''} align where to scroll the element first
- * @property {{x: number, y: number, width: number, height: number}|null} was its box some frames ago
+ * @property {{x: number, y: number, width: number, height: number}|null} was its box in the capture
+ * @property {boolean} aged whether the capture is some frames old
  * @property {number} most how many points to find
  * @property {string[]} texts what each witness must say
  * @property {number} version that of the DOM from which the texts were read
@@ -186,14 +187,14 @@ function anchorOf(/** @type {Element} */ el) {
  */
 async function onTheMove(el, was) {
   const above = [...lineage(el)];
-  const animations = above.flatMap(a => Element.prototype.getAnimations.call(a)).filter(a => animates(a, GEOMETRY));
+  const fades = (/** @type {Animation} */ a) => animates(a, /opacity/) && a.effect.getComputedTiming().endTime <= 1000;
+  const animations = above.flatMap(a => Element.prototype.getAnimations.call(a)).filter(a => animates(a, GEOMETRY) || fades(a));
   if (animations.length) return !animations.every(endless);
   const near = (/** @type {DOMRect} */ a, /** @type {AimOptions['was']} */ b) => ['x', 'y', 'width', 'height'].every(k => Math.abs(a[k] - b[k]) < 0.1);
   const box = el.getBoundingClientRect();
   // A script that animates by a timer may skip several frames.
-  const scripted = above.some(a => performance.now() - (restyled.get(a) ?? -Infinity) < 120);
-  if (was && !scripted && near(box, was)) return false;
-  const until = performance.now() + (scripted ? 120 : 0);
+  const until = Math.max(0, ...above.flatMap(a => restyled.get(a) ?? []).map(({at, gap}) => at + 120 + (gap < 400 ? gap : 0)));
+  if (was && until < performance.now() && near(box, was)) return false;
   do {
     await afterFrame();
     if (el.isConnected && !near(el.getBoundingClientRect(), box)) return true;
@@ -233,11 +234,14 @@ api.aim = async (el, options, ...others) => {
   const mark = {el, options, witnesses: api.version() === options.version ? witnesses.filter(testifies) : witnesses, inner: others.slice(options.texts.length)};
   let obstacle = stateObstacle(mark);
   if (obstacle) return sighting(obstacle);
+  if (CSS.supports('selector(:open)') && focusedElement()?.matches('input:open, select:open')) return sighting({kind: 'picking'});
   const anchor = anchorOf(el);
   if (options.align) anchor.scrollIntoView({block: options.align, inline: options.align, behavior: 'instant'});
   let found = survey(mark);
   if (!found.taker && !options.align) return sighting(coverObstacle(el, found.cover));
-  if (!options.beneath && await onTheMove(anchor, options.align ? null : options.was)) return sighting({kind: 'moving'});
+  // A box that is where the capture saw it is at rest, if time has passed or nothing in the page could move it.
+  const calm = options.aged || (api.version() === options.version && document.getAnimations().every(a => endless(a) || !animates(a, GEOMETRY)));
+  if (!options.beneath && await onTheMove(anchor, calm && !options.align ? options.was : null)) return sighting({kind: 'moving'});
   if ((obstacle = stateObstacle(mark))) return sighting(obstacle);
   found = survey(mark);
   if (!found.taker) return sighting(coverObstacle(el, found.cover));

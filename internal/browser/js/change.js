@@ -4,7 +4,7 @@
 
 /** @type {WeakMap<Node, Streak>} */
 const streaks = new WeakMap();
-/** @type {WeakMap<Node, number>} when a script last restyled an element */
+/** @type {WeakMap<Node, {at: number, gap: number}>} when a script last restyled an element, and how long after the time before */
 const restyled = new WeakMap();
 /** @type {{streak: Streak, textOnly: boolean}[]|null} changes since a wait began */
 let changes = null;
@@ -24,10 +24,10 @@ function noteMutations(records) {
     if (!streak || now - streak.last > 250) streaks.set(node, streak = {began: now, last: 0, count: 0});
     if (streak.last !== now) streak.count++;
     streak.last = now;
-    if (record.attributeName === 'style') restyled.set(node, now);
+    if (record.attributeName === 'style' && restyled.get(node)?.at !== now) restyled.set(node, {at: now, gap: now - (restyled.get(node)?.at ?? -Infinity)});
     changes?.push({streak, textOnly: record.type !== 'attributes' && ![...record.addedNodes].some(n => n.nodeType === Node.ELEMENT_NODE)});
   }
-  noteLoss();
+  noteAnswer();
 }
 
 /** @returns {number} a count that rises with each change to the DOM. Watching starts at the first call, to spare the parser. */
@@ -51,12 +51,21 @@ function nextFrame() {
   });
 }
 
+/** Where scripts are off, as in a sandbox, no timer ever fires, and nothing of the page's is due. */
+function scriptless() {
+  return matchMedia('(scripting: none)').matches;
+}
+
+/** @returns {Promise<void>} resolves after the timers that are due */
+async function afterTimers() {
+  if (!scriptless()) await new Promise(resolve => setTimeout(resolve));
+}
+
 /** @returns {Promise<void>} resolves after the next frame and the timers that are due by then */
 async function afterFrame() {
-  // Where scripts are off, as in a sandbox, no timer ever fires, and nothing of the page's is due.
-  if (matchMedia('(scripting: none)').matches) return;
+  if (scriptless()) return;
   await nextFrame();
-  await new Promise(resolve => setTimeout(resolve));
+  await afterTimers();
 }
 
 const GEOMETRY = /transform|translate|scale|rotate|left|right|top|bottom|inset|width|height|margin|grid|flex|offsetDistance/i;

@@ -72,6 +72,8 @@ function onCourse(/** @type {Typing} */ t) {
 /** @param {KeyboardEvent|InputEvent} event */
 function guardKeys(event) {
   if (!typing?.armed || !event.isTrusted) return;
+  if (event.key === 'Enter' && event.shiftKey && !typing.once) event.stopImmediatePropagation(); // a line break, not a command
+  if (event.type === 'keypress') return;
   if (event.type === 'keyup') {
     typing.down = false;
     if (typing.astray) swallow(event);
@@ -94,7 +96,7 @@ function guardKeys(event) {
 }
 
 function listenToKeys() {
-  for (const type of ['keydown', 'beforeinput', 'keyup']) addEventListener(type, guardKeys, true);
+  for (const type of ['keydown', 'keypress', 'beforeinput', 'keyup']) addEventListener(type, guardKeys, true);
 }
 listenToKeys();
 
@@ -130,7 +132,7 @@ function misfit(/** @type {HTMLInputElement} */ field, /** @type {string} */ tex
 /**
  * Gives the focus to the field of the last aim.
  * @param {string} text what will be typed
- * @returns {{obstacle?: Obstacle, value?: string, multiline?: boolean, secret?: boolean, picked?: boolean}}
+ * @returns {{obstacle?: Obstacle, value?: string, multiline?: boolean, rich?: boolean, secret?: boolean, picked?: boolean}}
  */
 api.focusField = text => {
   const field = aimed.el.isContentEditable ? aimed.el : controlIn(aimed.el, TEXT_FIELD);
@@ -148,7 +150,7 @@ api.focusField = text => {
   }
   typing.around = textNear(field);
   const secret = field.type === 'password' || Boolean(field.getAttribute('autocomplete')?.endsWith('-password'));
-  return {value: contentOf(typing.fields[0]), multiline, secret, picked: Object.hasOwn(PICKED, field.type ?? '')};
+  return {value: contentOf(typing.fields[0]), multiline, rich: field.isContentEditable, secret, picked: Object.hasOwn(PICKED, field.type ?? '')};
 };
 
 /**
@@ -183,8 +185,12 @@ function announce(field) {
   field.dispatchEvent(new Event('change', {bubbles: true}));
 }
 
-/** @returns {{keys: number, astray: boolean}} the keys that have arrived since the last call, and whether more would */
-api.countKeys = () => {
+/**
+ * Lets a mask or a framework finish with the last key.
+ * @returns {Promise<{keys: number, astray: boolean}>} the keys that have arrived since the last call, and whether more would
+ */
+api.countKeys = async () => {
+  await afterTimers();
   const {keys, astray} = typing;
   typing.keys = 0;
   return {keys, astray: astray || (typing.armed && !onCourse(typing))};

@@ -8,11 +8,10 @@
  * @property {number} clicks how many have arrived
  * @property {boolean} holding whether the press begins a drag
  * @property {boolean} swallowing
- * @property {boolean} [answered] whether the page took the mark away in answer to the press
+ * @property {boolean} [answered] whether the page changed while it handled the press
  * @property {boolean} [captured] whether the page has captured the pointer
  * @property {DragEvent} [dragStart]
  * @property {Event[]} downs the events of the latest press
- * @property {Element|null} pressed what that press hit
  * @property {string} context the text around the mark
  * @property {number} depth how far above the mark that text was read
  */
@@ -55,7 +54,6 @@ function onPointerDown(event) {
   if (press.mark && press.clicks && !press.mark.el.isConnected) followCopy(press, event);
   press.swallowing ||= !press.mark || !reaches(press.mark, event) || stateObstacle(press.mark) !== null;
   press.downs = [event];
-  press.pressed = press.swallowing ? null : elementAt(press.mark.el, {x: event.clientX, y: event.clientY});
   tell(press.swallowing ? 'missed' : 'pressed');
 }
 
@@ -91,20 +89,20 @@ function guardPointer(event) {
   if (press?.swallowing) swallow(event);
 }
 
-/** Keeps a click from a node that the page has given to another record since the press. */
+/** Keeps a click from a node that the page has given to another record since the press. Its own label may change. */
 function onPointerUp(/** @type {PointerEvent} */ event) {
   if (press.swallowing || press.holding || !press.downs.length) return;
   press.downs.push(event);
-  if (press.mark.el.isConnected && !press.answered && !witnessed(press.mark)) {
+  const {el, witnesses} = press.mark;
+  if (el.isConnected && !witnesses.every(w => testifies(w) || (press.answered && drawnIn(el, w.parent)))) {
     press.swallowing = true;
     tell('slipped');
   }
 }
 
 /** Runs after each change to the DOM. One that is made while the press is being handled is the page's answer to it. */
-function noteLoss() {
-  if (!press?.pressed || press.answered || !press.downs.some(event => event.eventPhase !== Event.NONE)) return;
-  if (press.pressed.isConnected && press.mark.el.isConnected && !stateObstacle(press.mark)) return;
+function noteAnswer() {
+  if (!press || press.swallowing || press.answered || !press.downs.some(event => event.eventPhase !== Event.NONE)) return;
   press.answered = true;
   tell('answered');
 }
@@ -126,7 +124,7 @@ listenToPointer();
 api.arm = (here, count, holding) => {
   listenToPointer();
   const mark = here ? aimed : null;
-  press = {mark, count, holding, clicks: 0, swallowing: false, downs: [], pressed: null, context: '', depth: 0};
+  press = {mark, count, holding, clicks: 0, swallowing: false, downs: [], context: '', depth: 0};
   if (mark && count) {
     press.depth = Math.max(0, [...lineage(mark.el)].findIndex(above => mark.witnesses.every(w => drawnIn(above, w.parent))));
     press.context = textAround(mark.el, press.depth);
@@ -151,9 +149,8 @@ api.follow = point => {
 api.withdrawn = point => {
   const {mark, context, depth} = press;
   if (mark.el.isConnected) return witnessed(mark) && (stateObstacle(mark) !== null || !survey(mark).taker);
-  const namesake = (/** @type {Element} */ el) => textAround(el, 0) === textAround(mark.el, 0);
-  return ![...lineage(elementAt(document.documentElement, point))].some(namesake) &&
-    ![...document.getElementsByTagName(mark.el.localName)].some(el => namesake(el) && textAround(el, depth) === context && el.className === mark.el.className);
+  const under = [...lineage(elementAt(document.documentElement, point))];
+  return ![...document.getElementsByTagName(mark.el.localName)].some(el => el.isEqualNode(mark.el) && (under.includes(el) || textAround(el, depth) === context));
 };
 
 api.disarm = () => {
