@@ -63,7 +63,7 @@ func (c *call) selectOption(req *SelectRequest) (res *SelectResult, err error) {
 	return res, nil
 }
 
-// CheckRequest names a checkbox, a switch or a radio button, for Check and Uncheck.
+// CheckRequest names a checkbox, a switch or a radio button.
 type CheckRequest struct {
 	Target
 	NoChanges bool `json:"no_changes,omitzero" help:"Leave the changes out of the reply."`
@@ -85,16 +85,26 @@ func (s *Session) Check(ctx context.Context, req CheckRequest) (*CheckResult, er
 	return invoke[CheckResult](ctx, s, "check", &req)
 }
 
-// Uncheck clicks a control unless it is unchecked. One that stays checked is ErrNotInteractable.
-func (s *Session) Uncheck(ctx context.Context, req CheckRequest) (*CheckResult, error) {
-	return invoke[CheckResult](ctx, s, "uncheck", &req)
-}
-
 func (c *call) checkOn(req *CheckRequest) (*CheckResult, error) {
 	return c.toggle(req, true, "checked")
 }
-func (c *call) checkOff(req *CheckRequest) (*CheckResult, error) {
-	return c.toggle(req, false, "unchecked")
+
+// UncheckRequest names a checkbox or a switch.
+type UncheckRequest CheckRequest
+
+func (r *UncheckRequest) check(*caller) error { return r.require() }
+
+// UncheckResult is the state of the control, and what followed.
+type UncheckResult CheckResult
+
+// Uncheck clicks a control unless it is unchecked. One that stays checked is ErrNotInteractable.
+func (s *Session) Uncheck(ctx context.Context, req UncheckRequest) (*UncheckResult, error) {
+	return invoke[UncheckResult](ctx, s, "uncheck", &req)
+}
+
+func (c *call) checkOff(req *UncheckRequest) (*UncheckResult, error) {
+	res, err := c.toggle((*CheckRequest)(req), false, "unchecked")
+	return (*UncheckResult)(res), err
 }
 
 func (c *call) toggle(req *CheckRequest, want bool, verb string) (res *CheckResult, err error) {

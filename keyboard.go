@@ -34,6 +34,8 @@ type TypeResult struct {
 	TypedText string `json:"typed_text"`
 	// Value is what the field holds now, or held before Enter. It is nil if the field went before it could be read.
 	Value *string `json:"value"`
+	// Submitted is true if Enter was pressed.
+	Submitted bool `json:"submitted,omitzero"`
 	Effect
 	Reply
 }
@@ -67,9 +69,9 @@ func (c *call) typeText(req *TypeRequest) (res *TypeResult, err error) {
 	line := "typed into " + res.Target.String()
 	if res.Value != nil && *res.Value != res.TypedText {
 		line += ", which holds " + quote(semantic.Clip(*res.Value, 200))
-		if *res.Value == "" {
-			line += "nothing"
-		}
+	}
+	if res.Submitted = typed.Submitted; res.Submitted {
+		line += ", and pressed Enter"
 	}
 	res.add(line)
 	res.add(res.lines())

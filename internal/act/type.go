@@ -28,6 +28,8 @@ type Typed struct {
 	Value *string
 	// Secret is true for a password field too.
 	Secret bool
+	// Submitted is true if Enter was pressed.
+	Submitted bool
 }
 
 // typist is the progress of one Type, which may take several attempts if the page takes the focus away.
@@ -120,7 +122,9 @@ func (ty *typist) attempt(ctx context.Context, aim *browser.Aim) error {
 		ty.note("the page went on by itself, so Enter was not pressed")
 		return nil
 	}
-	return field.Submit(ctx)
+	err = field.Submit(ctx)
+	ty.Submitted = err == nil
+	return err
 }
 
 func typable(n *semantic.Node) error {
