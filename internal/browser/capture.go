@@ -200,7 +200,8 @@ func (t *Tab) readPart(ctx context.Context, f *frame) (*aria.Part, probe, error)
 }
 
 // documentOf returns a handle to a frame's document. It is in no object group, so that the browser makes no handle for
-// each listener that it lists.
+// each listener that it lists. It is of the page's own world: listing the page's listeners through a handle of ours
+// corrupts the renderer, which then crashes at some later call.
 func (t *Tab) documentOf(ctx context.Context, f *frame) (session, runtime.RemoteObjectID, error) {
 	s, world, err := t.world(ctx, f)
 	if err != nil {
@@ -211,6 +212,9 @@ func (t *Tab) documentOf(ctx context.Context, f *frame) (session, runtime.Remote
 		return s, document, nil
 	}
 	got, err := call(ctx, s, runtime.Evaluate, runtime.EvaluateParams{Expression: "document", ContextID: world})
+	if err == nil {
+		document, err = pageHandle(ctx, s, got.Result.ObjectID, "")
+	}
 	if err != nil {
 		t.locked(func() {
 			if f.context == world {
@@ -219,8 +223,21 @@ func (t *Tab) documentOf(ctx context.Context, f *frame) (session, runtime.Remote
 		})
 		return s, "", detached(err)
 	}
-	t.locked(func() { f.document = got.Result.ObjectID })
-	return s, got.Result.ObjectID, nil
+	t.locked(func() { f.document = document })
+	return s, document, nil
+}
+
+// pageHandle returns a handle in the page's own world to the node of another handle.
+func pageHandle(ctx context.Context, s session, ours runtime.RemoteObjectID, group string) (runtime.RemoteObjectID, error) {
+	described, err := call(ctx, s, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: ours})
+	if err != nil {
+		return "", err
+	}
+	got, err := call(ctx, s, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID, ObjectGroup: group})
+	if err != nil {
+		return "", err
+	}
+	return got.Object.ObjectID, nil
 }
 
 // Unchanged reports whether the DOM is provably what v saw.

@@ -77,11 +77,12 @@ func (a *Aim) listeners(ctx context.Context) (heard, awaited bool) {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	s, document, err := a.tab.documentOf(ctx, a.frame)
-	if err != nil {
+	element, elementErr := pageHandle(ctx, a.session(), a.object, objectGroup)
+	if err != nil || elementErr != nil {
 		return true, true
 	}
 	described := send(s, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: document})
-	own := send(s, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: a.object, Depth: new(int64(-1)), Pierce: new(true)})
+	own := send(s, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: element, Depth: new(int64(-1)), Pierce: new(true)})
 	all, err := call(ctx, s, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
 	root, rootErr := described.wait(ctx)
 	inside, ownErr := own.wait(ctx)

@@ -22,7 +22,7 @@ const NESTED = 'a[href], button, input, select, textarea, summary, label, iframe
   ['button', 'link', 'checkbox', 'radio', 'switch', 'menuitem', 'tab', 'option', 'treeitem'].map(role => `[role=${role}]`).join();
 
 /** @returns {any} a property of a node. On a form, a field with that name would hide it, in our world too. */
-function own(/** @type {Node} */ node, /** @type {string} */ name) {
+function unshadowed(/** @type {Node} */ node, /** @type {string} */ name) {
   return node instanceof HTMLFormElement ? Reflect.get(HTMLFormElement.prototype, name, node) : node[name];
 }
 
@@ -33,7 +33,7 @@ function is(/** @type {Element} */ el, /** @type {string} */ selector) {
 
 /** @param {Node} node */
 function flatParent(node) {
-  return own(node, 'assignedSlot') ?? own(node, 'parentElement') ?? own(node, 'parentNode')?.host ?? null;
+  return unshadowed(node, 'assignedSlot') ?? unshadowed(node, 'parentElement') ?? unshadowed(node, 'parentNode')?.host ?? null;
 }
 
 /** @param {Element|null} el */
@@ -75,7 +75,7 @@ function elementAt(/** @type {Element} */ el, /** @type {Point} */ {x, y}) {
 
 /** @returns {Element[]} el, and the labels that pass a click on to it */
 function surfacesOf(/** @type {Element} */ el) {
-  return [el, ...own(el, 'labels') ?? []];
+  return [el, ...unshadowed(el, 'labels') ?? []];
 }
 
 /** @returns {Element|null} the part of the mark that takes input at hit: its element, a control inside it, or none */
@@ -162,7 +162,7 @@ function stateObstacle(/** @type {Mark} */ mark) {
   const {el, options} = mark;
   if (!el.isConnected || !witnessed(mark)) return {kind: 'changed'};
   const above = [...lineage(el)];
-  if (options.enabled && (is(own(el, 'control') ?? el, ':disabled') || above.some(a => is(a, '[aria-disabled=true]')) ||
+  if (options.enabled && (is(unshadowed(el, 'control') ?? el, ':disabled') || above.some(a => is(a, '[aria-disabled=true]')) ||
     (el.localName.includes('-') && el.hasAttribute('disabled') && el.getAttribute('disabled') !== 'false'))) return {kind: 'disabled'};
   // A modal dialog escapes the inertness around it.
   if (is(above.find(a => is(a, '[inert], :modal')) ?? el, '[inert]')) return {kind: 'inert'};
@@ -177,7 +177,7 @@ function anchorOf(/** @type {Element} */ el) {
     const box = s.getBoundingClientRect();
     return box.width > 1 && box.height > 1 && box.right + scrollX > 0;
   };
-  return [...pressedByLabel(el) ? surfacesOf(el) : [el], ...own(el, 'children'), ...lineage(el)].find(boxed) ?? el;
+  return [...pressedByLabel(el) ? surfacesOf(el) : [el], ...unshadowed(el, 'children'), ...lineage(el)].find(boxed) ?? el;
 }
 
 /**

@@ -19,15 +19,6 @@ function compares(text, {op, value}) {
 }
 
 /**
- * @param {Node} node
- * @param {string} name
- * @returns {any} a property of Node or Element, which a form's field of that name would shadow
- */
-function unshadowed(node, name) {
-  return Reflect.get(Element.prototype, name, node);
-}
-
-/**
  * @param {Element} el
  * @param {Condition} c
  */
