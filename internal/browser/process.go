@@ -27,7 +27,12 @@ type process struct {
 }
 
 func startProcess(ctx context.Context, c *Config) (*process, chromedp.Transport, error) {
-	if err := prepareProfile(ctx, c); err != nil {
+	lock, err := claimProfile(ctx, c.Profile)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer lock.Close()
+	if err := prepareProfile(c); err != nil {
 		return nil, nil, err
 	}
 	if err := checkPort(c.DebugPort); err != nil {
@@ -56,7 +61,7 @@ func startProcess(ctx context.Context, c *Config) (*process, chromedp.Transport,
 	p.cmd.Env = append(os.Environ(), "TMPDIR="+c.Scratch, "BREAKPAD_DUMP_LOCATION="+c.Scratch)
 	p.cmd.Stderr = &p.output
 	p.cmd.WaitDelay = 100 * time.Millisecond // its children inherit stderr
-	if err = passPipes(p.cmd, childReads, childWrites); err == nil {
+	if err = passPipes(p.cmd, childReads, childWrites, lock); err == nil {
 		err = p.cmd.Start()
 	}
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 )
 
 // passPipes hands the pipes over as inherited handles, since Windows has no descriptors 3 and 4.
-func passPipes(cmd *exec.Cmd, reads, writes *os.File) error {
+func passPipes(cmd *exec.Cmd, reads, writes, _ *os.File) error {
 	handles := []syscall.Handle{syscall.Handle(reads.Fd()), syscall.Handle(writes.Fd())}
 	for _, h := range handles {
 		if err := syscall.SetHandleInformation(h, syscall.HANDLE_FLAG_INHERIT, syscall.HANDLE_FLAG_INHERIT); err != nil {
@@ -28,6 +28,9 @@ func passPipes(cmd *exec.Cmd, reads, writes *os.File) error {
 func killTree(p *os.Process) {
 	_ = p.Kill() // fails when it has exited
 }
+
+// lockProfile takes no lock: that of the browser itself lasts until it has exited.
+func lockProfile(string) (lock *os.File, busy bool, err error) { return nil, false, nil }
 
 // profileHeld reports whether a live browser has the profile: it keeps its lock file open, so that it cannot be removed.
 func profileHeld(dir string) bool {

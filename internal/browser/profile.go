@@ -28,17 +28,33 @@ var preferences = map[string]string{
 	"alternate_error_pages.enabled":                              "false",
 }
 
-// prepareProfile readies a profile, ours or another tool's, for a launch.
-func prepareProfile(ctx context.Context, c *Config) error {
-	// A browser whose owner was killed takes a moment to leave.
-	for deadline := time.Now().Add(3 * time.Second); profileHeld(c.Profile); {
-		if time.Now().After(deadline) {
-			return &LaunchError{"another browser is using the profile " + c.Profile, "Close that browser, or use another session name."}
+// claimProfile waits until no browser has a profile, and returns the lock that the next one is to inherit, if the
+// system has such locks.
+func claimProfile(ctx context.Context, dir string) (*os.File, error) {
+	// A browser whose owner was killed takes a moment to notice, and longer to write its profile and leave.
+	const toNotice, toLeave = 3 * time.Second, 15 * time.Second
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	for began := time.Now(); ; {
+		patience := toNotice
+		if !profileHeld(dir) {
+			if lock, busy, err := lockProfile(dir); !busy {
+				return lock, err
+			}
+			patience = toLeave
 		}
-		if err := Sleep(ctx, 50*time.Millisecond); err != nil {
-			return err
+		if time.Since(began) > patience {
+			return nil, &LaunchError{"another browser is using the profile " + dir, "Close that browser, or use another session name."}
+		}
+		if err := Sleep(ctx, 25*time.Millisecond); err != nil {
+			return nil, err
 		}
 	}
+}
+
+// prepareProfile readies a profile, ours or another tool's, for a launch.
+func prepareProfile(c *Config) error {
 	for _, stale := range []string{"SingletonLock", "SingletonSocket", "SingletonCookie", "Default/Sessions", "Default/Sessions_Encrypted"} {
 		if err := os.RemoveAll(filepath.Join(c.Profile, stale)); err != nil {
 			return err

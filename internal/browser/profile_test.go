@@ -18,7 +18,7 @@ func TestAnotherToolsProfileKeepsItsKeyStoreAndPreferences(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if err := errors.Join(prepareProfile(t.Context(), c), prepareProfile(t.Context(), c)); err != nil {
+		if err := errors.Join(prepareProfile(c), prepareProfile(c)); err != nil {
 			t.Fatal(err)
 		}
 		args := processArguments(c)

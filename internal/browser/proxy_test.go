@@ -229,7 +229,7 @@ func TestProxy(t *testing.T) {
 		c.Proxy, _ = mockProxy(t, site)
 		c.Proxy.User = url.UserPassword("ada", "wrong")
 		b := launch(t, c)
-		if err := b.Tab.Navigate(t.Context(), "https://"+shop); !is[*browser.NavigationError](err) && b.Tab.Info().Status != http.StatusProxyAuthRequired {
+		if err := b.Tab.Navigate(t.Context(), "https://"+shop); !is[*browser.NavigationError](err) {
 			t.Errorf("got %v at %+v after %v", err, b.Tab.Info(), b.Tab.Requests(false))
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/dpcli/dpcli/internal/browser"
@@ -19,4 +20,18 @@ func TestAllowHostRefusesABrowserThatIgnoresTheProxy(t *testing.T) {
 	if _, err := browser.Start(t.Context(), c); !is[*browser.LaunchError](err) || !strings.Contains(err.Error(), "cannot be enforced") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestTheProfileIsLockedForAsLongAsItsBrowserLives(t *testing.T) {
+	c := newConfig(t)
+	b := launch(t, c)
+	lock, err := os.Open(filepath.Join(c.Profile, "dpcli-lock"))
+	must(t, err)
+	defer lock.Close()
+	free := func() bool { return syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil }
+	if free() {
+		t.Error("the browser does not hold the lock")
+	}
+	must(t, syscall.Kill(b.PID(), syscall.SIGKILL))
+	eventually(t, "the lock", free)
 }
