@@ -204,7 +204,7 @@ func (c *call) recall() (*view, error) {
 // report tells the caller how a long command is going.
 func (c *call) report(format string, args ...any) {
 	if c.progress != nil {
-		c.progress(printable(c.engine.secrets.Text(fmt.Sprintf(format, args...))))
+		c.progress(printable(c.secrets.Text(fmt.Sprintf(format, args...))))
 	}
 }
 

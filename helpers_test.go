@@ -59,13 +59,13 @@ func try(tb testing.TB, s *dpcli.Session, action string, args ...any) dpcli.Enve
 }
 
 // refuse runs a command that must fail with code.
-func refuse(tb testing.TB, s *dpcli.Session, code dpcli.Code, action string, args ...any) *dpcli.Error {
+func refuse(tb testing.TB, s *dpcli.Session, code dpcli.Code, action string, args ...any) dpcli.Error {
 	tb.Helper()
 	env := try(tb, s, action, args...)
 	if env.OK || !errors.Is(env.Error, code) || env.Error.Details.Hint == "" {
 		tb.Fatalf("%s %v: want %s with a hint, got %s", action, args, code, env.Text)
 	}
-	return env.Error
+	return *env.Error
 }
 
 // show opens a page with the given markup.

@@ -107,7 +107,8 @@ func (c *call) snapshot(req *SnapshotRequest) (*SnapshotResult, error) {
 	if c.wantsData() {
 		res.Index = project.NewIndex(v.Tree, v.groups(), project.View{Root: root, Depth: or(res.Depth, -1), Budget: or(req.Budget, jsonBudget), Offset: req.Offset})
 	}
-	return res, c.keepSnapshot(v, cmp.Or(root, v.Root()), res)
+	c.keepSnapshot(v, cmp.Or(root, v.Root()), res)
+	return res, nil
 }
 
 func outline(v *view, root *semantic.Node, req *SnapshotRequest, groups []Group) string {
@@ -139,10 +140,10 @@ type artifact struct {
 
 // keepSnapshot lists the nodes for ModeFull and for the snapshot file. A text reply does not wait for the file, and
 // spends no ref numbers on it.
-func (c *call) keepSnapshot(v *view, root *semantic.Node, res *SnapshotResult) error {
+func (c *call) keepSnapshot(v *view, root *semantic.Node, res *SnapshotResult) {
 	full := res.Mode == ModeFull && c.wantsData()
 	if !full && !c.keeper.named() {
-		return nil
+		return
 	}
 	nodes := listed(v.Tree, root, or(res.Depth, -1))
 	refs := make([]Ref, len(nodes))
@@ -158,7 +159,7 @@ func (c *call) keepSnapshot(v *view, root *semantic.Node, res *SnapshotResult) e
 		file.Nodes = res.Nodes
 	}
 	if !c.keeper.named() {
-		return nil
+		return
 	}
 	e, path := c.engine, c.keeper.dir.SnapshotFile(res.PageIdentity.SnapshotID)
 	write := func() error {
@@ -169,7 +170,7 @@ func (c *call) keepSnapshot(v *view, root *semantic.Node, res *SnapshotResult) e
 	}
 	if !c.wantsData() {
 		c.keeper.oweSnapshot(func() { _ = write() }) // no reply has named the file
-		return nil
+		return
 	}
 	c.keeper.oweSnapshot(nil)
 	if err := write(); err != nil {
@@ -177,7 +178,6 @@ func (c *call) keepSnapshot(v *view, root *semantic.Node, res *SnapshotResult) e
 	} else {
 		res.ArtifactFile = relative(c.WorkDir, path)
 	}
-	return nil
 }
 
 func (e *engine) writeArtifact(file *artifact) error {

@@ -131,13 +131,12 @@ func (s *Session) Must(args ...string) Reply {
 }
 
 // Refuse makes a call that has to fail with code.
-func (s *Session) Refuse(code dpcli.Code, args ...string) *dpcli.Error {
+func (s *Session) Refuse(code dpcli.Code, args ...string) {
 	s.tb.Helper()
 	r := s.Run(args...)
 	if r.Code() != code {
 		s.tb.Fatalf("%q: want %s, got exit %d: %s", args, code, r.Status, r.Output)
 	}
-	return r.Error
 }
 
 // Data makes a call that has to succeed, and decodes its result.

@@ -30,10 +30,10 @@ func (r *reader) do(args ...string) string {
 	return r.last()
 }
 
-func (r *reader) batch(steps ...string) string {
+func (r *reader) batch(steps ...string) {
 	r.t.Helper()
 	check(r.t, os.WriteFile(filepath.Join(r.Dir, "steps"), []byte(strings.Join(steps, "\n")), 0o600))
-	return r.do("batch", "steps")
+	r.do("batch", "steps")
 }
 
 // ref returns the control of the last reply whose name starts with name.

@@ -213,11 +213,12 @@ func TestSoakKills(t *testing.T) {
 		outcome := "ok"
 		err := call.Wait()
 		story = fmt.Sprintf("%d, %s killed during %s: %.300s", round, victim, args[0], &out)
-		if err != nil && victim == "caller" {
+		switch {
+		case err != nil && victim == "caller":
 			outcome = "killed"
-		} else if json.Unmarshal([]byte(out.String()), &reply) != nil {
+		case json.Unmarshal([]byte(out.String()), &reply) != nil:
 			t.FailNow()
-		} else if !reply.OK {
+		case !reply.OK:
 			outcome = string(reply.Error.Code)
 		}
 		// A browser that is killed as it starts cannot be told from one that cannot start.

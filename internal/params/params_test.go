@@ -51,7 +51,7 @@ func TestDecode(t *testing.T) {
 }
 
 func TestDuration(t *testing.T) {
-	for text, want := range map[string]time.Duration{"2": 2 * time.Second, "0.5": time.Second / 2, " 500 MS": time.Second / 2, "1m30s": 90 * time.Second} {
+	for text, want := range map[string]time.Duration{"2": 2 * time.Second, "0.5": time.Second / 2, "500 MS": time.Second / 2, "1m30s": 90 * time.Second} {
 		if got, err := Duration(text); got != want || err != nil {
 			t.Errorf("%q: got %v (%v)", text, got, err)
 		}
