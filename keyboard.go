@@ -2,6 +2,7 @@ package dpcli
 
 import (
 	"context"
+	"strings"
 
 	"github.com/dpcli/dpcli/internal/act"
 	"github.com/dpcli/dpcli/internal/browser"
@@ -67,7 +68,7 @@ func (c *call) typeText(req *TypeRequest) (res *TypeResult, err error) {
 		}
 	}
 	line := "typed into " + res.Target.String()
-	if res.Value != nil && *res.Value != res.TypedText {
+	if res.Value != nil && *res.Value != strings.TrimSuffix(res.TypedText, "\n") && *res.Value != res.TypedText {
 		line += ", which holds " + quote(semantic.Clip(*res.Value, 200))
 	}
 	if res.Submitted = typed.Submitted; res.Submitted {

@@ -33,7 +33,7 @@ func (r *reader) do(action string, args ...any) {
 	r.Helper()
 	text := do(r, r.s, action, args...).Text
 	r.Log(text)
-	r.read += "\n" + text
+	r.read += "\n" + regexp.MustCompile(`(?m)^- .*`).ReplaceAllString(text, "")
 }
 
 // ref returns the ref that was last shown just before a pattern.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -29,6 +30,8 @@ type dropdown struct {
 	// closed holds what could be seen before the list opened.
 	closed map[nodeID]bool
 	opened bool
+	// known holds the options from which a choice was made. What appears after that is the choice on show.
+	known map[nodeID]bool
 }
 
 type nodeID struct {
@@ -38,9 +41,21 @@ type nodeID struct {
 
 func idOf(n *semantic.Node) nodeID { return nodeID{n.Doc.Frame, n.ID} }
 
+// idsOf returns the nodes that can be seen, as a set.
+func idsOf(nodes []*semantic.Node) map[nodeID]bool {
+	ids := map[nodeID]bool{}
+	for _, n := range nodes {
+		if n.Visibility.Visible {
+			ids[idOf(n)] = true
+		}
+	}
+	return ids
+}
+
 func (a *Actor) selectCustom(ctx context.Context, h Hit, values []string) (chosen []browser.Option, err error) {
 	defer func() { a.Hit = h }()
 	d := &dropdown{Actor: a, Hit: h}
+	defer d.dismiss(ctx)
 	for _, value := range values {
 		option, err := d.choose(ctx, value)
 		if err != nil {
@@ -55,19 +70,17 @@ func (d *dropdown) choose(ctx context.Context, value string) (browser.Option, er
 	if d.Node == nil {
 		return browser.Option{}, fault(d.Actor.Hit, seeWhy, "was chosen, and the dropdown went away before %q could be", short(value))
 	}
-	control, shown := d.Hit, shownBy(d.Node)
+	control, shown := d.Hit, d.shownBy()
 	node, option, err := d.search(ctx, value)
 	if err != nil {
-		d.dismiss(ctx)
 		return option, explain(control, err)
 	}
-	if option.Selected && !d.opened || option.Selected && multiple(node) { // a click would take it off again
-		d.dismiss(ctx)
+	if option.Selected { // a click would take it off again
 		d.Settled = true
 		return option, nil
 	}
-	picked := Hit{Ref: d.View.Ref(node)}
-	if err := d.plainClick(ctx, Target{Ref: picked.Ref}); err != nil {
+	c := choice{option, d.View.Ref(node), shown, looks(d.View, node)}
+	if err := d.plainClick(ctx, Target{Ref: c.ref}); err != nil {
 		return option, err
 	}
 	if found, err := d.View.Refs.Find(d.Ref); err == nil {
@@ -77,7 +90,7 @@ func (d *dropdown) choose(ctx context.Context, value string) (browser.Option, er
 		return option, err
 	}
 	option.Selected = true
-	return option, d.verify(control, picked.Ref, option, shown)
+	return option, d.verify(control, c)
 }
 
 // refresh lets the page settle and finds the control again.
@@ -104,9 +117,10 @@ func (d *dropdown) search(ctx context.Context, value string) (*semantic.Node, br
 	var met []browser.Option
 	for typed, scrolls := false, 0; d.View.View != nil; {
 		nodes := d.options()
-		options := describe(nodes)
+		options := describe(d.View.Tree, nodes)
 		i, err := pick(options, value)
 		if o, _ := errors.AsType[*browser.Obstacle](err); o == nil {
+			d.known = idsOf(nodes)
 			return nodes[i], options[i], nil
 		} else if o.Kind != browser.NoOption {
 			return nil, browser.Option{}, err
@@ -132,12 +146,7 @@ func (d *dropdown) search(ctx context.Context, value string) (*semantic.Node, br
 }
 
 func (d *dropdown) open(ctx context.Context) error {
-	d.closed = map[nodeID]bool{}
-	for _, n := range d.View.Nodes {
-		if n.Visibility.Visible {
-			d.closed[idOf(n)] = true
-		}
-	}
+	d.closed, d.known = idsOf(d.View.Nodes), nil
 	if err := d.plainClick(ctx, Target{Ref: d.Ref}); err != nil {
 		return err
 	}
@@ -147,8 +156,15 @@ func (d *dropdown) open(ctx context.Context) error {
 
 // dismiss closes a list that we opened and that is still there, so that it covers nothing.
 func (d *dropdown) dismiss(ctx context.Context) {
-	if escape, err := browser.ParseChord("Escape"); err == nil && d.opened && d.View.View != nil && len(d.options()) > 0 {
-		_ = d.Press(ctx, Target{}, escape) // the caller has its answer already
+	open := func() bool { return d.opened && d.Node != nil && len(d.options()) > 0 }
+	// A second click is tried first, since Escape may also close a dialog around the dropdown. The caller has its
+	// answer already, so failures do not count.
+	if open() && d.Node.States.Expanded && d.Node.Tag != "input" {
+		_ = d.aimAnd(ctx, d.Hit, browser.Need{}, func(aim *browser.Aim) error { return aim.Click(ctx, browser.Click{}) })
+		_ = d.refresh(ctx)
+	}
+	if escape, err := browser.ParseChord("Escape"); err == nil && open() {
+		_ = d.Press(ctx, Target{}, escape)
 	}
 }
 
@@ -185,110 +201,65 @@ func (d *dropdown) filter() *semantic.Node {
 	return nil
 }
 
-func isOption(n *semantic.Node) bool {
-	return n.Role == "option" || n.Role == "treeitem" || strings.HasPrefix(n.Role, "menuitem")
-}
-
-// options returns what can be chosen now: by the control's own word, else by role among what has appeared, else any text that has.
-func (d *dropdown) options() []*semantic.Node {
-	var lists []*semantic.Node
-	if d.Node != nil {
-		lists = append(owned(d.View.Tree, d.Node), d.Node)
-	}
-	inList := func(n *semantic.Node) bool {
-		return slices.ContainsFunc(lists, func(l *semantic.Node) bool { return l.Contains(n) })
-	}
-	appeared := func(n *semantic.Node) bool {
-		return d.opened && !d.closed[idOf(n)] || !d.opened && d.Node != nil && d.Node.States.Expanded && len(lists) == 1 && isOption(n) && floats(n)
-	}
-	for _, fits := range []func(*semantic.Node) bool{
-		func(n *semantic.Node) bool { return isOption(n) && inList(n) },
-		func(n *semantic.Node) bool { return isOption(n) && appeared(n) },
-		func(n *semantic.Node) bool { return appeared(n) && n != d.Node && !n.IsField() && plainOption(n) },
-	} {
-		var found []*semantic.Node
-		for _, n := range d.View.Nodes {
-			if n.Visibility.Visible && !n.IsText() && fits(n) {
-				found = append(found, n)
-			}
-		}
-		if len(found) > 0 {
-			return found
+// shownBy returns what a control shows of its choice, apart from its list. That may stand in the box around it.
+func (d *dropdown) shownBy() string {
+	box := d.Node
+	for range 3 {
+		if p := box.Parent; p != nil && p.Tag != "body" && !p.IsLandmark() && !slices.ContainsFunc(d.View.Subtree(p), d.otherField) {
+			box = p
 		}
 	}
-	return nil
-}
-
-func floats(n *semantic.Node) bool {
-	return slices.ContainsFunc(slices.Collect(n.Ancestors()), func(a *semantic.Node) bool { return a.Style.Floating })
-}
-
-// plainOption reports whether n is a line of a list that has no roles.
-func plainOption(n *semantic.Node) bool {
-	return n.Control && n.Name != "" || n.HasOwnText() && !n.Parent.Control && !n.Parent.HasOwnText()
-}
-
-// owned returns the lists that a control, or a field inside it, names as its own.
-func owned(t *semantic.Tree, control *semantic.Node) (lists []*semantic.Node) {
-	var ids []string
-	for _, n := range t.Subtree(control) {
-		ids = append(ids, strings.Fields(n.Attr("aria-controls")+" "+n.Attr("aria-owns"))...)
-	}
-	for _, n := range t.Nodes {
-		if len(ids) > 0 && n.Doc == control.Doc && slices.Contains(ids, n.Attr("id")) {
-			lists = append(lists, n)
+	options, parts := d.options(), []string{}
+	for _, n := range d.View.Subtree(box) {
+		listed := slices.ContainsFunc(options, func(o *semantic.Node) bool { return o.Contains(n) })
+		if n.Visibility.Visible && !listed && (n.IsText() || n.Tag == "input") {
+			parts = append(parts, n.Text, n.Value)
 		}
 	}
-	return lists
+	return semantic.Squash(strings.Join(parts, " "))
 }
 
-func describe(nodes []*semantic.Node) []browser.Option {
-	options := make([]browser.Option, len(nodes))
-	for i, n := range nodes {
-		label := cmp.Or(n.Name, n.VisibleText(maxShownLen))
-		// A single list marks the option under the cursor as selected, whether or not it was chosen.
-		selected := n.States.Checked || n.States.Selected && !n.States.Guessed && multiple(n)
-		options[i] = browser.Option{Label: label, Value: cmp.Or(n.Attr("data-value"), n.Attr("value"), label), Disabled: n.States.Disabled, Selected: selected}
-	}
-	return options
+func (d *dropdown) otherField(n *semantic.Node) bool {
+	return n.IsField() && n.Visibility.Visible && !d.Node.Contains(n) && !n.Contains(d.Node)
 }
 
-func multiple(option *semantic.Node) bool {
-	return option.Role == "menuitemcheckbox" ||
-		slices.ContainsFunc(slices.Collect(option.Ancestors()), func(a *semantic.Node) bool { return a.Attr("aria-multiselectable") == "true" })
+// looks returns how an option is drawn, to notice a tick that only a class or an icon shows.
+func looks(v View, option *semantic.Node) string {
+	var b strings.Builder
+	for _, n := range v.Subtree(option) {
+		if n.Visibility.Visible {
+			fmt.Fprint(&b, n.Tag, n.States.Checked)
+		}
+	}
+	return b.String()
 }
 
-// shownBy returns what a control shows of its choice. Beside a search field, that stands in the box around it.
-func shownBy(control *semantic.Node) string {
-	if control.Tag != "input" {
-		return cmp.Or(control.Value, control.VisibleText(0))
-	}
-	box := control
-	for box.Parent != nil && control.Depth-box.Depth < 3 && box.Parent.Bounds.Height < 3*control.Bounds.Height+20 {
-		box = box.Parent
-	}
-	return semantic.Squash(control.Value + " " + box.VisibleText(0))
+// choice is an option that was clicked, and how things looked before.
+type choice struct {
+	browser.Option
+	ref          semantic.Ref
+	shown, looks string
 }
 
 // verify looks for a sign that the page took the choice.
-func (d *dropdown) verify(control Hit, picked semantic.Ref, option browser.Option, before string) error {
+func (d *dropdown) verify(control Hit, c choice) error {
 	if d.Node == nil {
-		d.note("the dropdown could not be read back")
+		if d.View.View == nil || d.View.PageID == control.View.PageID {
+			d.note("the dropdown could not be read back")
+		}
 		return nil
 	}
-	now, _ := d.View.Refs.Find(picked) // an error leaves the node nil
-	listed, shown := now.Node != nil, shownBy(d.Node)
+	now, _ := d.View.Refs.Find(c.ref) // an error leaves the node nil
+	listed, shown := now.Node != nil, d.shownBy()
 	switch {
-	case listed && (now.Node.States.Selected || now.Node.States.Checked || now.Node.States.Current):
-	case shown != before && (!listed || !d.Node.Contains(now.Node)):
-		if !strings.Contains(essence(shown), essence(option.Label)) {
-			d.note("it shows " + short(shown))
-		}
-	case !listed && strings.Contains(essence(shown), essence(option.Label)):
+	case listed && (now.Node.States.Selected && !now.Node.States.Guessed || now.Node.States.Checked || looks(d.View, now.Node) != c.looks):
+	case strings.Contains(essence(shown), essence(cmp.Or(c.Title, c.Label))) && (!listed || shown != c.shown):
+	case shown != c.shown:
+		d.note(fmt.Sprintf("it shows %q", short(shown)))
 	case !listed && d.Node.Role != "combobox":
 		d.note("the option was clicked; the control does not show what is chosen")
 	default:
-		return fault(control, seeWhy, "does not show %q after that option was clicked", short(option.Label))
+		return fault(control, seeWhy, "does not show %q after that option was clicked", short(c.Label))
 	}
 	d.opened = d.opened && listed
 	return nil

@@ -91,6 +91,9 @@ func pick(options []browser.Option, value string) (int, error) {
 		func(o browser.Option) bool { return o.Label == label },
 		func(o browser.Option) bool { return o.Value == value },
 		func(o browser.Option) bool { return strings.EqualFold(o.Label, label) },
+		func(o browser.Option) bool {
+			return label != "" && (strings.EqualFold(o.Name, label) || strings.EqualFold(o.Title, label))
+		},
 	} {
 		found, disabled := -1, false
 		for i, o := range options {
@@ -100,7 +103,7 @@ func pick(options []browser.Option, value string) (int, error) {
 				disabled = true
 			case found < 0:
 				found = i
-			case options[found].Value != o.Value:
+			case options[found].Value != o.Value || options[found].Label != o.Label && o.Value != value:
 				return 0, &browser.Obstacle{Kind: browser.Mismatch,
 					Detail: fmt.Sprintf("has several options %q: choose by value, such as %q or %q", short(label), short(options[found].Value), short(o.Value))}
 			}

@@ -14,6 +14,8 @@ type Option struct {
 	Value    string `json:"value"`
 	Disabled bool   `json:"disabled"`
 	Selected bool   `json:"selected"`
+	// Name and Title are other ways to call an option that the page draws: its accessible name, and its first line.
+	Name, Title string `json:"-"`
 }
 
 // Options returns the options of a select element.

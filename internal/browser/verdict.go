@@ -48,7 +48,8 @@ func (a *Aim) judgePress(ctx context.Context) error {
 	switch {
 	case !heard:
 		return &Obstacle{Kind: Changed}
-	case n.HasAttr("aria-haspopup") || n.HasAttr("aria-expanded") || n.Role == "combobox":
+	case n.HasAttr("aria-haspopup") || n.HasAttr("aria-expanded") || n.Role == "combobox",
+		(n.Role == "option" || strings.HasPrefix(n.Role, "menuitem")) && a.tab.told("answered") > 0:
 		if a.withdrawn(ctx) {
 			return nil
 		}

@@ -1,0 +1,98 @@
+package fingerprint_test
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/dpcli/dpcli/fingerprint"
+	"github.com/dpcli/dpcli/internal/browsertest"
+	"github.com/dpcli/dpcli/semantic"
+)
+
+func row(text, control string) string { return "<li>" + text + " " + control + "</li>" }
+
+const (
+	it    = `<button it>Go</button>`
+	other = `<button>Go</button>`
+)
+
+// In each pair the attribute "it" marks the thing that is looked for, and what must be found.
+var rewrites = []struct {
+	name, before, after string
+	// reuse keeps the nodes and changes only what differs.
+	reuse bool
+	want  fingerprint.Outcome
+}{
+	{"a number names a thing", row("Parcel 2", it) + row("Parcel 3", other), row("Parcel 52", other) + row("Parcel 3", other), true, fingerprint.Missing},
+	{"so does one in an element", row("Parcel <b>2</b>", it), row("Parcel <b>22</b>", other), true, fingerprint.Missing},
+	{"a time of day names a slot", row("Tue 09:30", it), row("Tue 10:30", other), true, fingerprint.Missing},
+	{"a count does not", row("<b>Tea</b> <i>7 votes</i>", it), row("<b>Tea</b> <i>1 vote</i>", it), true, fingerprint.Matched},
+	{"nor does an age", row("<b>Tea</b> <i>just now</i>", it), row("<b>Tea</b> <i>2 hours ago</i>", it), false, fingerprint.Healed},
+	{"nor one in Chinese", row("<b>绿茶</b> <i>3分钟前</i>", it), row("<b>绿茶</b> <i>1小时前</i>", it), false, fingerprint.Healed},
+	{"nor a status", row("<b>Build</b> <i>running</i>", it), row("<b>Build</b> <i>passed</i>", it), true, fingerprint.Matched},
+	{"a badge may come", row("<b>Tea</b>", it), row("<b>Tea</b> <i>Staff pick</i>", it), true, fingerprint.Matched},
+	{"a price in the name counts", `<button it>Pay $50</button>`, `<button>Pay $500</button>`, true, fingerprint.Missing},
+	{"bare numbers tell namesakes apart", row("<b>Box</b> <p>7</p>", it) + row("<b>Box</b> <p>8</p>", other),
+		row("<b>Box</b> <p>8</p>", other) + row("<b>Box</b> <p>7</p>", it), true, fingerprint.Healed},
+	{"so do links", row("<a href=/a>Open</a>", it) + row("<a href=/b>Open</a>", other),
+		row("<a href=/b>Open</a>", other) + row("<a href=/a>Open</a>", it), true, fingerprint.Healed},
+	{"so do the page's keys", `<li data-id=1>Tea ` + it + `<li data-id=2>Tea ` + other, `<li data-id=2>Tea ` + other + `<li data-id=1>Tea ` + it, false, fingerprint.Healed},
+	{"twins that are rebuilt", row("Tea", it) + row("Tea", other), row("Tea", other) + row("Tea", other), false, fingerprint.Ambiguous},
+	{"twins that stay", row("Tea", other) + row("Tea", it), row("Tea", other) + row("Tea", it), true, fingerprint.Matched},
+	{"the heading above", `<h2>May</h2><ul>` + row("Rent", it) + `</ul>`, `<h2>June</h2><ul>` + row("Rent", other) + `</ul>`, true, fingerprint.Missing},
+	{"a pager is about no page", `<h2>Page 1</h2><button it>Next</button>`, `<h2>Page 2</h2><button it>Next</button>`, false, fingerprint.Healed},
+	{"a form gains a message", `<form><p>Sign in</p><input><button it>Send</button></form>`,
+		`<form><p>Sign in</p><input><button it>Send</button><p>Wrong name</p></form>`, true, fingerprint.Matched},
+}
+
+const redraw = `<main id=box></main><script>
+function reuse(node, model) {
+  if (node instanceof Text) return node.data = model.data;
+  for (const name of node.getAttributeNames()) node.removeAttribute(name);
+  for (const {name, value} of model.attributes) node.setAttribute(name, value);
+  [...model.childNodes].forEach((child, i) => node.childNodes[i]?.nodeName === child.nodeName ? reuse(node.childNodes[i], child) : node.insertBefore(child, node.childNodes[i] ?? null));
+}
+function draw(html, keep) {
+  const model = Object.assign(box.cloneNode(), {innerHTML: html});
+  keep ? reuse(box, model) : box.replaceChildren(...model.childNodes);
+}
+</script>`
+
+func TestMatch(t *testing.T) {
+	b := browsertest.Start(t)
+	b.Tree(t, redraw)
+	draw := func(t *testing.T, html string, reuse bool) (*fingerprint.Page, *semantic.Node) {
+		_, err := b.Tab.Eval(t.Context(), fmt.Sprintf("draw(%q, %v)", html, reuse), nil)
+		v, captureErr := b.Tab.Capture(t.Context())
+		if err = cmp.Or(err, captureErr); err != nil {
+			t.Fatal(err)
+		}
+		if i := slices.IndexFunc(v.Nodes, func(n *semantic.Node) bool { return n.HasAttr("it") }); i >= 0 {
+			return fingerprint.Index(v.Tree), v.Nodes[i]
+		}
+		return fingerprint.Index(v.Tree), nil
+	}
+	for _, c := range rewrites {
+		t.Run(c.name, func(t *testing.T) {
+			before, n := draw(t, c.before, false)
+			after, want := draw(t, c.after, c.reuse)
+			if got := after.Match([]fingerprint.Print{before.Print(n)}, nil)[0]; got.Outcome != c.want || got.Node != want {
+				t.Errorf("got %s, want %s; the node is the marked one: %v", got.Outcome, c.want, got.Node == want)
+			}
+		})
+	}
+}
+
+func BenchmarkIndex(b *testing.B) {
+	br := browsertest.Start(b)
+	for _, size := range browsertest.Sizes {
+		tree := br.Tree(b, browsertest.Shop(size))
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			for b.Loop() {
+				fingerprint.Index(tree)
+			}
+		})
+	}
+}

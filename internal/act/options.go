@@ -1,0 +1,98 @@
+package act
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/dpcli/dpcli/internal/browser"
+	"github.com/dpcli/dpcli/semantic"
+)
+
+func isOption(n *semantic.Node) bool {
+	return n.Role == "option" || n.Role == "treeitem" || strings.HasPrefix(n.Role, "menuitem")
+}
+
+// options returns what can be chosen now: by the control's own word, else by role among what has appeared, else any text that has.
+func (d *dropdown) options() []*semantic.Node {
+	var lists []*semantic.Node
+	if d.Node != nil {
+		lists = owned(d.View.Tree, d.Node)
+	}
+	inList := func(n *semantic.Node) bool {
+		return slices.ContainsFunc(lists, func(l *semantic.Node) bool { return l != n && l.Contains(n) })
+	}
+	appeared := func(n *semantic.Node) bool {
+		return d.opened && !d.closed[idOf(n)] || !d.opened && d.Node != nil && d.Node.States.Expanded && len(lists) == 0 && isOption(n) && floats(n)
+	}
+	for _, fits := range []func(*semantic.Node) bool{
+		func(n *semantic.Node) bool { return isOption(n) && (inList(n) || d.Node != nil && d.Node.Contains(n)) },
+		func(n *semantic.Node) bool { return isOption(n) && appeared(n) },
+		func(n *semantic.Node) bool { return plainOption(n) && inList(n) },
+		func(n *semantic.Node) bool {
+			return plainOption(n) && appeared(n) && n != d.Node && (d.known == nil || d.known[idOf(n)])
+		},
+	} {
+		var found []*semantic.Node
+		for _, n := range d.View.Nodes {
+			part := len(found) > 0 && !isOption(n) && found[len(found)-1].Contains(n)
+			if n.Visibility.Visible && !n.IsText() && !part && fits(n) {
+				found = append(found, n)
+			}
+		}
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+func floats(n *semantic.Node) bool {
+	return slices.ContainsFunc(slices.Collect(n.Ancestors()), func(a *semantic.Node) bool { return a.Style.Floating })
+}
+
+// plainOption reports whether n is a line of a list that has no roles.
+func plainOption(n *semantic.Node) bool {
+	return !n.IsField() && !n.IsCollection() && (n.Control && n.Name != "" || n.HasOwnText() && !n.Parent.Control && !n.Parent.HasOwnText())
+}
+
+// owned returns the lists that a control, or a field inside it, names as its own.
+func owned(t *semantic.Tree, control *semantic.Node) (lists []*semantic.Node) {
+	var ids []string
+	for _, n := range t.Subtree(control) {
+		ids = append(ids, strings.Fields(n.Attr("aria-controls")+" "+n.Attr("aria-owns"))...)
+	}
+	for _, n := range t.Nodes {
+		if len(ids) > 0 && n.Doc == control.Doc && slices.Contains(ids, n.Attr("id")) {
+			lists = append(lists, n)
+		}
+	}
+	return lists
+}
+
+func describe(t *semantic.Tree, nodes []*semantic.Node) []browser.Option {
+	options := make([]browser.Option, len(nodes))
+	for i, n := range nodes {
+		label := cmp.Or(n.VisibleText(0), n.Name)
+		// A single list marks the option under the cursor as selected, whether or not it was chosen.
+		selected := n.States.Checked || n.States.Selected && !n.States.Guessed && multiple(n)
+		options[i] = browser.Option{Label: label, Value: cmp.Or(n.Attr("data-value"), n.Attr("value"), label), Disabled: n.States.Disabled, Selected: selected,
+			Name: n.Name, Title: firstLine(t, n)}
+	}
+	return options
+}
+
+// firstLine returns the text with which an option begins, before any description.
+func firstLine(t *semantic.Tree, option *semantic.Node) string {
+	for _, n := range t.Subtree(option) {
+		if n.Visibility.Visible && n.HasOwnText() {
+			return n.VisibleText(0)
+		}
+	}
+	return ""
+}
+
+func multiple(option *semantic.Node) bool {
+	return option.Role == "menuitemcheckbox" ||
+		slices.ContainsFunc(slices.Collect(option.Ancestors()), func(a *semantic.Node) bool { return a.Attr("aria-multiselectable") == "true" })
+}
