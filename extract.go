@@ -225,7 +225,8 @@ func (c *call) extract(req *ExtractRequest) (*ExtractResult, error) {
 		return nil, err
 	}
 	c.identify(v)
-	h := &harvest{call: c, extractor: project.NewExtractor(req.Schema), limit: req.Limit, path: req.Out, records: []Record{}, seen: map[uint64]int{}}
+	h := &harvest{call: c, extractor: project.NewExtractor(req.Schema), limit: req.Limit, paged: req.Pages > 0, path: req.Out,
+		records: []Record{}, seen: map[uint64]int{}}
 	if req.Limit == 0 && req.SampleOnly {
 		h.limit = usualSamples
 	}

@@ -16,6 +16,7 @@ type harvest struct {
 	*call
 	extractor *project.Extractor
 	limit     int
+	paged     bool
 	path      string
 	file      *export.Writer
 
@@ -37,7 +38,10 @@ func (h *harvest) full() bool { return h.limit > 0 && h.count >= h.limit }
 
 // take adds the records of g that are new, and returns their number.
 func (h *harvest) take(v *view, g *group.Group) (int, error) {
-	records, keys := h.extractor.Read(v.Tree, g), h.extractor.Keys()
+	records, keys := h.extractor.Read(v.Tree, g), make([]uint64, len(g.Items))
+	if h.paged {
+		keys = h.extractor.Keys()
+	}
 	var fresh []Record
 	onPage := map[uint64]int{}
 	for _, i := range readingOrder(g) {

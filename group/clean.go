@@ -50,6 +50,8 @@ func (f *finder) dropOddOnes(items []Item, total *amount) []Item {
 			return true
 		case a.leaves <= 1 && a.links == 0 && total.leaves >= 3*n:
 			return true
+		case f.of(usual).head != 0 && f.of(first).head == 0 && a.images == 0 && 4*total.images > 3*n && f.of(first).shape.likeness(f.of(usual).shape) < 0.2:
+			return true // a box of suggestions among cards
 		}
 		return first.Attr("class") != class && (!marked && adWords.marks(first) || pagerWords.marks(first))
 	})

@@ -90,8 +90,12 @@ func (f *finder) continues(model *semantic.Node, lead *run, k *semantic.Node, r 
 	if len(lead.Header) > 0 && len(r.Header) > 0 {
 		return lead.Header[0].VisibleText(200) == r.Header[0].VisibleText(200)
 	}
-	x, y := int(lead.total.text)*len(r.Items), int(r.total.text)*len(lead.Items)
-	return max(x, y) <= 3*min(x, y) && lead.Kind == r.Kind && sameStyle(a.Parent, b.Parent) && f.of(a).shape.likeness(f.of(b).shape) >= 0.5
+	within := func(factor int, ofLead, ofRun int32) bool {
+		x, y := int(ofLead)*len(r.Items), int(ofRun)*len(lead.Items)
+		return max(x, y) <= factor*min(x, y)
+	}
+	return within(3, lead.total.text, r.total.text) && within(2, lead.total.leaves, r.total.leaves) &&
+		lead.Kind == r.Kind && sameStyle(a.Parent, b.Parent) && f.of(a).shape.likeness(f.of(b).shape) >= 0.5
 }
 
 // leftOver returns the one record in a container like model, such as the last row of a grid.

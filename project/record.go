@@ -95,3 +95,19 @@ func (r *Record) UnmarshalJSON(data []byte) error {
 	*r = read
 	return nil
 }
+
+// RecordLine returns values as one line of a text reply, with tabs between them. A backslash stands before whatever
+// could pass for a ref or for a line of the reply's own.
+func RecordLine(values []string) string {
+	var line []byte
+	for i, v := range values {
+		if i > 0 {
+			line = append(line, '\t')
+		}
+		line = appendEscaped(line, tidyText(v), "")
+	}
+	if looksLikeOurLine(line) {
+		return `\` + string(line)
+	}
+	return string(line)
+}

@@ -56,7 +56,7 @@ func listFixtures(tb testing.TB) []*listFixture {
 	var all []*listFixture
 	for _, f := range files {
 		language, _, _ := strings.Cut(f.Name, "/")
-		page := &listFixture{name: f.Name, chinese: language == "zh"}
+		page := &listFixture{name: f.Name, chinese: strings.HasPrefix(language, "zh")}
 		page.render(tb, strings.Replace(frames[language], "CONTENT", string(f.Data), 1))
 		all = append(all, page)
 	}

@@ -130,24 +130,15 @@ func rowsOf(fields []string, records []project.Record) [][]string {
 }
 
 // TSV returns a header line and a line for each record, to be read rather than opened in a spreadsheet: nothing is
-// quoted or prefixed. It has no final newline.
+// quoted, and a formula stays as it is. It has no final newline.
 func TSV(fields []string, records []project.Record) string {
-	var b strings.Builder
-	for i, row := range append([][]string{fields}, rowsOf(fields, records)...) {
-		if i > 0 {
-			b.WriteByte('\n')
-		}
-		for k, cell := range row {
-			if k > 0 {
-				b.WriteByte('\t')
-			}
-			b.WriteString(oneLine(cell))
-		}
+	lines := []string{project.RecordLine(fields)}
+	for _, row := range rowsOf(fields, records) {
+		lines = append(lines, project.RecordLine(row))
 	}
-	return b.String()
+	return strings.Join(lines, "\n")
 }
 
-// oneLine also keeps a page's escape codes from a terminal.
 func oneLine(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || r == '\u2028' || r == '\u2029' {

@@ -108,7 +108,7 @@ func (a *aligner) match(slots []*slot, parts []*part) []*slot {
 			best[at] = max(best[at+1], best[at+cols])
 			if like := s.likeness(p); like > 0 {
 				if i == 0 && k == 0 {
-					like += 0.6 // what is left out is seldom the first
+					like += 0.8 // what is left out is seldom the first
 				}
 				// The small bonus settles a tie for the earlier slot.
 				best[at] = max(best[at], best[at+cols+1]+like+0.001*float32(len(slots)-i))
@@ -146,6 +146,12 @@ func (s *slot) likeness(p *part) float32 {
 	var best float32
 	for _, o := range s.seen {
 		best = max(best, likeness(o, p))
+	}
+	if m := s.model(); len(s.seen) == 1 && len(s.parts) > 1 && m.shape == 0 && m.text != p.text && best > 0 {
+		best = max(best-1.5, 0.1) // a badge or a caption, which always says the same
+	}
+	if s.model().piece && p.looks() == plainText {
+		best = min(best, 5.4) // that two names are equal by chance must not decide
 	}
 	switch {
 	case s.label != p.label && p.isText():

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -97,7 +98,7 @@ func isStyling(class string) bool {
 
 // gatherClues collects the evidence for s, after that for the slots around it.
 func (s *slot) gatherClues() {
-	s.clues, s.inherited = map[*kind]float64{}, map[*kind]float64{}
+	s.clues, s.inherited, s.looks = map[*kind]float64{}, map[*kind]float64{}, map[*kind]float64{}
 	if s.filled == 0 || s.parent == nil {
 		return
 	}
@@ -156,6 +157,9 @@ func (s *slot) hearNeighbours() {
 			hear(s.clues, n.Attr("title")+" "+n.Attr("aria-label"), byIcon, false)
 		}
 	})
+	if p.tag == "img" && slices.Contains(linkedKinds(href(p.node.Parent)), kindNamed("author")) && s.length < 24 && s.variety > 0.5 {
+		s.clues[kindNamed("author")] = byLink
+	}
 	if link := linkIn(p); link != nil {
 		for _, k := range linkedKinds(href(link)) {
 			if !slices.Contains(linkedKinds(link.Doc.URL), k) && s.share(func(p *part) bool { l := linkIn(p); return l != nil && slices.Contains(linkedKinds(href(l)), k) }) > 0.6 {
@@ -244,7 +248,7 @@ func (s *slot) leads() bool {
 // evidence says how sure it is that the values of s are of a kind, however many records have them.
 func (s *slot) evidence(k *kind) float64 {
 	fit := s.fits(k)
-	if fit == 0 {
+	if fit == 0 || s.fragment && s.clues[k] == 0 && k.content != aDate && k.content != aPrice {
 		return 0
 	}
 	said, looks := max(s.clues[k], s.inherited[k]), s.looksLike(k)
@@ -263,6 +267,8 @@ func (s *slot) evidence(k *kind) float64 {
 	}
 	switch {
 	case !s.unseen:
+	case k.name == "author" && s.clues[k] >= byLink:
+		sum = enough
 	case k.name == "rating" || k.content == aDate || s.clues[k] >= 0.8*byMarkup:
 		sum = min(sum, byLink) // what the page shows comes first
 	default:
@@ -273,8 +279,7 @@ func (s *slot) evidence(k *kind) float64 {
 
 // fits says how well the values of s suit a kind, from 0 to 1.
 func (s *slot) fits(k *kind) float64 {
-	figures := s.share(func(p *part) bool { return hasDigit(p.value()) })
-	dates, prices := s.forms[dateText], s.forms[priceText]
+	figures, dates, prices := s.figures, s.forms[dateText], s.forms[priceText]
 	switch k.content {
 	case aDate:
 		return max(dates, 0.7*figures*truth(s.length < 36)*(1-prices)*(1-0.6*s.forms[bareNumber]))
@@ -285,7 +290,7 @@ func (s *slot) fits(k *kind) float64 {
 	case aFigure:
 		return truth(s.length < 40 && dates+prices < 0.5) * max(min(1, 1.5*figures), 0.8*truth(k.name == "rating" && (s.unseen || strings.ContainsAny(s.typical().text, "★☆⭐"))))
 	case shortText:
-		if s.captions || s.length > 70 && (!s.core().isRun || s.core().passage) && s.clues[k] < byClass {
+		if s.captions || s.length > 70 && (!s.core().isRun || s.core().passage) && s.clues[k] < byClass && s.looksLike(k) == 0 {
 			return 0
 		}
 		return truth(dates+prices+s.forms[bareNumber] < 0.6) * (1 - 0.6*s.forms[countedText]*truth(k.values == nil || s.looksLike(k) == 0))
@@ -306,11 +311,20 @@ func truth(b bool) float64 {
 
 // looksLike is the evidence of the values alone.
 func (s *slot) looksLike(k *kind) float64 {
+	evidence, known := s.looks[k]
+	if !known {
+		evidence = s.weighLooks(k)
+		s.looks[k] = evidence
+	}
+	return evidence
+}
+
+func (s *slot) weighLooks(k *kind) float64 {
 	switch k.name {
 	case "date":
 		return byForm * s.forms[dateText]
 	case "price":
-		return byForm * max(s.forms[priceText], 0.7*s.share(func(p *part) bool { return priceInText().MatchString(lower(p.value())) }))
+		return byForm * max(s.forms[priceText], 0.7*s.matching(priceInText))
 	case "original_price":
 		return (byClass + 3) * s.struck()
 	case "rank":
@@ -318,20 +332,36 @@ func (s *slot) looksLike(k *kind) float64 {
 	case "tags":
 		return enough * truth(s.core().isRun && !s.core().passage && s.length < 100 && s.variety > 0.3) * 1.1
 	case "description":
-		return min(s.length/12, 5) * min(1, 0.3+s.variety)
+		return min(s.length/12, 5.4) * min(1, 0.3+s.variety)
 	case "author":
-		if s.share(func(p *part) bool { return k.values().MatchString(p.value()) }) < 0.6 {
+		if s.matching(k.values) < 0.6 {
 			return 0
 		}
+		return k.sure
+	case "category":
+		return 4 * truth(s.length < 20 && s.variety < 0.7) * s.share(func(p *part) bool { return strings.IndexAny(p.shown, "[【") == 0 })
 	}
 	if k.values == nil || s.length > 70 {
 		return 0
 	}
-	matching := s.share(func(p *part) bool { return k.values().MatchString(p.value()) })
+	matching := s.matching(k.values)
 	if k.content == shortText || k.content == aPrice {
 		matching = min(1, 2*matching) // only some names give themselves away
 	}
 	return k.sure * matching
+}
+
+// matching returns the share of the values that match a pattern, going by a few of them.
+func (s *slot) matching(pattern func() *regexp.Regexp) float64 {
+	const tries, longest = 12, 200
+	tried, matched := 0, 0
+	for i := 0; i < len(s.sample); i += 1 + len(s.sample)/(tries+1) {
+		v := s.sample[i].value()
+		if tried++; len(v) < longest && pattern().MatchString(v) {
+			matched++
+		}
+	}
+	return float64(matched) / float64(max(tried, 1))
 }
 
 // struck is the share of values that are crossed out.

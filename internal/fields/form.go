@@ -22,7 +22,8 @@ const (
 )
 
 const (
-	monthPattern = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mär|mai|okt|dez|ene|abr|ago|dic|fév|avr|jui|aoû|déc)[a-zéû]{0,6}\.?`
+	months       = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mär|mai|okt|dez|ene|abr|ago|dic|fév|avr|jui|aoû|déc"
+	monthPattern = `(?:` + months + `)[a-zéû]{0,6}\.?`
 	clockPattern = `\d{1,2}[:：]\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?(?: ?(?:utc|gmt|[ecmp][sd]?t|cest|cet|bst|z)\b)?(?: ?[+-]\d\d:?\d\d)?`
 	dayPattern   = `(?:19|20)\d\d ?[-/.年] ?\d{1,2} ?[-/.月] ?\d{1,2}(?: ?日)?|\d{1,2}[-/.] ?\d{1,2}[-/.] ?(?:19|20)\d\d|\d\d?[-/]\d\d?[-/]\d\d|` +
 		`\d{1,2} ?月 ?\d{1,2} ?日?|(?:19|20)\d\d ?年 ?\d{1,2} ?月|` +
@@ -35,7 +36,7 @@ const (
 	datePattern = `(?:` + clockPattern + `,? )?(?:` + dayPattern + `)(?:(?:,| at| @| -|t)? ?` + clockPattern + `)?|` + agoPattern +
 		`|[01]?\d[-/][0-3]\d ` + clockPattern
 	currency     = `(?:(?:us|c|a|hk|nt|r|s|au|ca)?\p{Sc}|\b(?:usd|eur|gbp|chf|cny|rmb|jpy|inr|cad|aud|rs|fr|kr|sek|pln)\.?)`
-	amount       = `\d(?:[\d.,']| \d{3}\b| ?[.,] ?\d| \d\d$)*(?:[km万]|[-–]{1,2})?`
+	amount       = `(?:\d[\d,]* \d\d$|\d(?:[\d.,']| \d{3}\b| ?[.,] ?\d)*)(?:[km万]|[-–]{1,2})?`
 	pricePattern = currency + ` ?` + amount + `(?: ?(?:[-–~]|to) ?` + currency + `? ?` + amount + `)?|` +
 		`\d[\d.,' ]*(?:[-~]\d[\d.,]*)? ?(?:\p{Sc}|[万亿]?元|円|원|zł|kč|руб|(?:usd|eur|gbp|chf|rmb|kr)\b)`
 )
@@ -46,7 +47,7 @@ var (
 	wholeDate  = lazyRegexp(`^(?:` + datePattern + `|(?:0\d|1[0-2])[-/][0-3]\d|(?:19|20)\d\d[-/.][01]\d|` +
 		`[0-3]?\d ?/? ?(?:19|20)\d\d[-/.年] ?[01]?\d月?|(?:19|20)\d\d[-/.][01]?\d [0-3]?\d|[01]\d[-/.][0-3]\d ?/? ?(?:19|20)\d\d|(?:19|20)\d\d [01]\d[-/.][0-3]\d)` +
 		`(?: ?(?:发布|更新|发表|星期.|周.))?$|^` + clockPattern + ` ?(?:发布|更新)$`)
-	priceInText   = lazyRegexp(pricePattern)
+	priceInText   = lazyRegexp(`(?i)` + pricePattern)
 	wholePrice    = lazyRegexp(`^(?:from |ab |now |only )?(?:` + pricePattern + `)(?: ?(?:[起*]|usd|eur|each|(?:/|per |an? ) ?[\pL²]{1,7}))?$`)
 	wholeNumber   = lazyRegexp(`^[-+#]?\d[\d.,]*(?: ?[km万亿w%])?\+?$`)
 	wholeCounted  = lazyRegexp(`^(?:\p{Han}{0,3} ?)\d[\d.,]*(?:[km万亿w])?\+? ?(?:[a-z]+(?: [a-z]+){0,2}|\p{Han}{1,5})$|^\pL{1,12} ?[(（] ?\d[\d,]*$`)
@@ -66,15 +67,15 @@ func formOf(text string) form {
 		}
 	case strings.Trim(s, "0123456789") == "":
 		return bareNumber
-	case wholeDate().MatchString(s):
+	case mayBeDate(s) && wholeDate().MatchString(s):
 		return dateText
 	case wholeNumber().MatchString(s):
 		return bareNumber
-	case wholePrice().MatchString(s):
+	case mayBePrice(s) && wholePrice().MatchString(s):
 		return priceText
-	case wholeCounted().MatchString(s):
+	case (s[0] <= '9' || s[0] >= 0x80 || strings.Contains(s, "(")) && wholeCounted().MatchString(s):
 		return countedText
-	default:
+	case s[len(s)-1] <= '9' && strings.Count(s, " ") < 2 || strings.HasSuffix(s, "万"):
 		if m := wordThenCount().FindStringSubmatch(s); m != nil && isCountWord(m[1]) {
 			return countedText
 		}
@@ -88,9 +89,26 @@ func isCountWord(word string) bool {
 	})
 }
 
-// mayBeDate spares the pattern most text that has no digits.
+// mayBeDate spares most text the pattern, which is slow.
 func mayBeDate(s string) bool {
-	return strings.ContainsAny(s, "天日前刚剛") || containsAny(s, "ago", "now", "day", "just", "last", "tomorrow")
+	if strings.ContainsAny(s, "天日前内刚剛月:：") || containsAny(s, "ago", "now", "day", "just", "last", "tomorrow") {
+		return true
+	}
+	for i := 1; i < len(s)-1; i++ {
+		if isDigit(s[i-1]) && strings.IndexByte("-/.", s[i]) >= 0 && (isDigit(s[i+1]) || s[i+1] == ' ') {
+			return true
+		}
+	}
+	return hasDigit(s) && containsAny(s, dateWords...)
+}
+
+var dateWords = append(strings.Split(months, "|"), "vor ", "il y a", "hace ", " / ", " - ")
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+
+func mayBePrice(s string) bool {
+	return strings.ContainsFunc(s, func(r rune) bool { return r == '$' || r >= 0x80 }) ||
+		containsAny(s, "usd", "eur", "gbp", "chf", "cny", "rmb", "jpy", "inr", "cad", "aud", "rs", "fr", "kr", "sek", "pln")
 }
 
 func containsAny(s string, parts ...string) bool {

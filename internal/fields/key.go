@@ -40,7 +40,7 @@ func (l *list) keys(id *identity) []uint64 {
 				add(picture(p.node))
 			case len(p.kids) > 0 || p.text == "":
 			case containsAny(p.text, "ago", "前", "now", "刚刚") && p.looks() == dateText:
-			case !counts || p.looks() != bareNumber && p.looks() != countedText:
+			case !counts || len(p.text) > 32 || p.looks() != bareNumber && p.looks() != countedText:
 				add(p.text)
 			}
 		})

@@ -41,6 +41,11 @@ func (l *list) assign() {
 		bids = append(bids, l.claims(k)...)
 	}
 	slices.SortStableFunc(bids, func(a, b claim) int { return cmp.Compare(b.worth(), a.worth()) })
+	// Any long text passes for a description, so that takes what the others leave.
+	unmarked := func(c claim) int {
+		return int(truth(c.kind.name == "description" && (c.slot.clues[c.kind] == 0 || c.slot.cover < 0.6) && c.slot.length < 400))
+	}
+	slices.SortStableFunc(bids, func(a, b claim) int { return unmarked(a) - unmarked(b) })
 	for _, c := range bids {
 		if _, done := l.named[c.kind]; !done && c.evidence >= enough && !l.taken(c) {
 			l.named[c.kind] = c

@@ -73,6 +73,8 @@ type scanner struct {
 type record struct {
 	root *part
 	text string
+	// outline is made when it is first needed, which is for a sample of the records only.
+	outline *outline
 }
 
 // scan reads an item, given as one list of nodes for each of its cells.
@@ -93,7 +95,7 @@ func (s *scanner) scan(row int, cells [][]*semantic.Node) record {
 		cell.to, root.kids[i] = len(s.buf), cell
 	}
 	root.to = len(s.buf)
-	return record{root, string(s.buf)}
+	return record{root: root, text: string(s.buf)}
 }
 
 func (s *scanner) element(n *semantic.Node, above uint32) *part {
@@ -206,7 +208,7 @@ func (s *scanner) partsWords(n *semantic.Node) bool {
 	}
 	r, _ := utf8.DecodeRuneInString(n.VisibleText(1))
 	last, _ := utf8.DecodeLastRune(s.buf)
-	if isPhrase(n) || isHan(r) && unicode.IsDigit(last) && width(n.VisibleText(12)) <= 4 {
+	if isPhrase(n) && isPhrase(siblings[at-1]) || isHan(r) && unicode.IsDigit(last) && width(n.VisibleText(12)) <= 4 {
 		return unicode.IsDigit(r) && unicode.IsDigit(last)
 	}
 	return unicode.IsLetter(r) || unicode.IsDigit(r)

@@ -18,6 +18,8 @@ type profile struct {
 	cover, variety float64
 	length         float64
 	forms          [forms]float64
+	// figures is the share of values with a digit.
+	figures float64
 	// mixed is the share of values that are made of several.
 	mixed float64
 	// unseen is true if the values come from attributes.
@@ -33,8 +35,9 @@ type profile struct {
 	// caption is constant text beside the value, such as "votes", and captions is true for the slot of that text.
 	caption  string
 	captions bool
-	// clues holds the evidence for each kind, and inherited what the slots around it say, units what its unit says.
-	clues, inherited, units map[*kind]float64
+	// clues holds the evidence for each kind, and inherited what the slots around it say. units and looks hold
+	// what the values say, by their unit and their pattern.
+	clues, inherited, units, looks map[*kind]float64
 }
 
 const sampleSize = 40
@@ -70,6 +73,7 @@ func (s *slot) measure(records int) {
 		distinct[p.value()] = true
 		s.length += each * float64(width(p.value()))
 		s.forms[p.looks()] += each
+		s.figures += each * truth(hasDigit(p.value()))
 		if _, count := p.worded(); count > 1 {
 			s.mixed += each
 		}
@@ -162,13 +166,13 @@ func (s *slot) isOneValue(kids []*slot) bool {
 	}
 	n := s.model().node
 	switch {
-	case s.forms[dateText] > 0.7, s.forms[priceText] > 0.7 && (!typed || strings.HasPrefix(kids[len(kids)-1].typical().text, ".")):
+	case s.forms[dateText] > 0.7, s.forms[priceText] > 0.7:
 		return true
 	case s.forms[bareNumber] > 0.7 && s.mixed > 0.7:
 		return true
-	case typed || s.model().tag == "#cell":
+	case typed || s.model().tag == "#cell" || s.hasBadge(kids):
 		return false
-	case s.forms[countedText] > 0.7 && len(kids) == 2 && (inline || kids[0].constant() || kids[1].constant()) &&
+	case s.forms[countedText] > 0.7 && len(kids) == 2 && linkIn(kids[1].typical()) == nil && (inline || kids[0].constant() || kids[1].constant()) &&
 		(kids[0].forms[bareNumber] > 0.7 || kids[1].forms[bareNumber] > 0.7) && min(kids[0].variety, kids[1].variety)*float64(len(s.sample)) < 2.5:
 		return true
 	case (inHeadline(n) || isPhrase(n)) && inline && loose > 0.3*total:
@@ -178,6 +182,15 @@ func (s *slot) isOneValue(kids []*slot) bool {
 	}
 	steady := slices.ContainsFunc(kids, func(k *slot) bool { return !k.model().isText() && k.cover > 0.8*s.cover })
 	return inline && loose > 0.6*total && !steady && (s.mixed < 0.7 || s.length > 100)
+}
+
+// hasBadge reports whether s is one text, beside which some records have a fixed word such as "New".
+func (s *slot) hasBadge(kids []*slot) bool {
+	if len(kids) != 2 {
+		return false
+	}
+	at := slices.IndexFunc(kids, func(k *slot) bool { return k.model().class != "" && k.constant() && k.cover < 0.6*s.cover })
+	return at >= 0 && kids[1-at].filled == s.filled && kids[1-at].forms[plainText] > 0.7
 }
 
 var proseTags = wordSet("p ul ol blockquote pre a code em b strong i sup sub")
@@ -195,7 +208,7 @@ func findRuns(kids []*slot, records []record) []*slot {
 			to = end
 		}
 		members := kids[from:to]
-		if len(members) < 2 || !slices.ContainsFunc(members, func(k *slot) bool { return k.filled != first.filled }) && !tagLike(first) && end != to {
+		if len(members) < 2 || 20*members[1].filled < first.filled && end != to || !slices.ContainsFunc(members, func(k *slot) bool { return k.filled != first.filled }) && !tagLike(first) && end != to {
 			continue
 		}
 		if first.run == nil {
@@ -226,11 +239,13 @@ func passageEnd(kids []*slot, from int) int {
 		if k := kids[end]; k.model().isText() || !inline(k) {
 			loose += k.length * k.cover / first.cover
 		}
-		if kids[end].cover >= 0.9*first.cover {
-			steady++
+		if k := kids[end]; k.cover >= 0.9*first.cover {
+			if steady++; k.model().tag == "a" && k.length > 25 {
+				return from // the title in a citation
+			}
 		}
 	}
-	if loose < 70 || steady == end-from && (steady < 3 || !inline(first)) || !inline(first) && first.length < 60 {
+	if loose < 70 || steady == end-from || !inline(first) && first.length < 60 {
 		return from
 	}
 	return end

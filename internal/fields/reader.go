@@ -56,6 +56,7 @@ func (r *Reader) Read(t *semantic.Tree, g *group.Group) [][]string {
 	l := r.align(t, g)
 	l.profile(r.template)
 	l.assign()
+	l.assignByContext()
 	all := l.fields()
 	if len(all) == 0 {
 		all = []field{{Field: Field{"text", "text"}, sources: []source{{r.template, itsCell}}}}
@@ -73,9 +74,7 @@ func (r *Reader) Read(t *semantic.Tree, g *group.Group) [][]string {
 	for i := range r.columns {
 		l.bind(&r.columns[i], all)
 	}
-	if r.last = l; first {
-		r.identity = l.identity()
-	}
+	r.last = l
 	return l.values(r.columns)
 }
 
@@ -83,6 +82,9 @@ func (r *Reader) Read(t *semantic.Tree, g *group.Group) [][]string {
 func (r *Reader) Keys() []uint64 {
 	if r.last == nil {
 		return nil
+	}
+	if r.identity == nil {
+		r.identity = r.last.identity()
 	}
 	return r.last.keys(r.identity)
 }
@@ -184,6 +186,7 @@ func (l *list) profile(template *slot) {
 	for _, s := range l.slots {
 		s.gatherClues()
 	}
+	l.hearAvatars()
 	l.fontSize = usualFontSize(l.slots[1:])
 	for _, s := range l.slots[1:] {
 		if l.meaningful(s) && !s.unseen && s.cover > 0.7 && s.variety > 0.6 && s.forms[plainText] > 0.5 {

@@ -9,6 +9,9 @@ import (
 
 // resolve finds the field that a caller means by a name. It reports false if the list has none.
 func (l *list) resolve(name string, all []field) (field, bool) {
+	if Fold(name) == "" {
+		return field{}, false
+	}
 	for _, same := range []func(field) bool{
 		func(f field) bool { return f.Name == name && l.answers(f, name) },
 		func(f field) bool { return Fold(f.Name) == Fold(name) && l.answers(f, name) },
@@ -21,7 +24,7 @@ func (l *list) resolve(name string, all []field) (field, bool) {
 		return f, true
 	}
 	if k := kindCalled(name); k != nil {
-		if f, ok := l.byWords(name); ok && Fold(name) != Fold(k.name) && k.content < aLink && f.sources[0].slot.name() != "" {
+		if f, ok := l.byWords(name); ok && Fold(name) != Fold(k.name) && k.content < aLink && hasAll(f.sources[0].slot.name(), terms(name)) {
 			return f, true // the page's own use of a word comes before its usual meaning
 		}
 		if f, ok := l.byKind(k, name); ok {
@@ -62,9 +65,11 @@ func (l *list) answers(f field, name string) bool {
 func (l *list) byLabel(name string) (field, bool) {
 	f := field{}
 	for _, s := range l.slots[1:] {
-		if s.filled > 0 && !s.wrapped && Fold(s.name()) == Fold(name) && name != "" {
+		if s.filled > 0 && !s.wrapped && Fold(s.name()) == Fold(name) {
 			if s.member && s.run != nil {
 				s = s.run
+			} else if s.parent.whole && s.parent.forms[countedText] > 0.7 {
+				s = s.parent
 			}
 			if !slices.ContainsFunc(f.sources, func(o source) bool { return o.slot.holds(s) }) {
 				f.sources = append(f.sources, source{slot: s})
@@ -85,7 +90,7 @@ func (l *list) byKind(k *kind, name string) (field, bool) {
 	// A slot may be two things, as the name of a firm is the title in a directory of firms.
 	for _, c := range l.claims(k) {
 		title := l.named[kindNamed("title")]
-		if c.evidence >= byIcon || c.evidence >= enough && (k.content == anImage || c.slot != title.slot && c.slot.clues[k] >= enough) {
+		if c.evidence >= byIcon || c.evidence >= enough && (k.content == anImage || c.slot != title.slot && max(c.slot.clues[k], c.slot.looksLike(k)) >= enough && k.content == shortText) {
 			return l.fieldOf(c), true
 		}
 	}

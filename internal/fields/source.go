@@ -68,6 +68,9 @@ func (c claim) worth() float64 {
 	if c.aspect == itsText {
 		cover = c.slot.cover
 	}
+	if c.kind.name == "description" {
+		cover *= cover // the longest text is no description of the records that lack it
+	}
 	return c.evidence * (0.3 + 0.7*math.Sqrt(cover)) * (1 - 0.08*float64(c.slot.order)/float64(c.slot.root().last))
 }
 
@@ -164,7 +167,7 @@ func (l *list) imageEvidence(s *slot, k *kind) float64 {
 	}
 	words := lower(p.class + " " + p.node.Parent.Attr("class") + " " + picture(p.node))
 	side := sideOf(p)
-	avatar := containsAny(words, "avatar", "portrait", "userpic", "user-pic")
+	avatar := isAvatar(p)
 	if n := l.around(p, hasTarget); n != nil {
 		avatar = avatar || slices.Contains(linkedKinds(href(n)), kindNamed("author"))
 	}
@@ -177,6 +180,14 @@ func (l *list) imageEvidence(s *slot, k *kind) float64 {
 		return filled * (sum + 1) * truth(avatar)
 	}
 	return filled * sum * (1 - 0.3*truth(avatar))
+}
+
+func isAvatar(p *part) bool {
+	said := picture(p.node)
+	for n, up := p.node, 0; n != nil && up < 3 && n.End-n.Order < 10; n, up = n.Parent, up+1 {
+		said += " " + n.Attr("class")
+	}
+	return containsAny(lower(said), "avat", "portrait", "userpic", "user-pic", "userface", "headimg")
 }
 
 // sideOf returns the size of a picture, or 0 if it has not loaded and nothing states one.
@@ -197,7 +208,7 @@ func (l *list) linkEvidence(s *slot) float64 {
 		return 0
 	}
 	filled, variety := l.varietyOf(source{s, itsLink})
-	sum := 2 + 4*variety + min(s.length, 40)/40
+	sum := 2 + 4*variety + min(s.length, 40)/40 + 1.5*s.forms[dateText] // the date of a post is its permalink
 	if len(linkedKinds(href(p.node))) > 0 || strings.HasPrefix(href(p.node), "#") {
 		sum -= 2 + 2*truth(s.member || s.fragment)
 	}

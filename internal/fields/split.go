@@ -41,7 +41,7 @@ func learnHabits(sample []record) *habits {
 			}
 			at := p.place()
 			runs[at] = true
-			separated[at] = separated[at] || len(p.gaps) > 0 || separator().MatchString(text)
+			separated[at] = separated[at] || len(p.gaps) > 0 || strings.ContainsAny(text, "|｜•∙⋅·-–—/") && separator().MatchString(text)
 			dated[at] = dated[at] || dateAmongWords(text) != nil
 			for _, m := range findLabels(text) {
 				labels[m.name] = true
@@ -104,7 +104,7 @@ func findLabels(text string) []labelMatch {
 
 // dateAmongWords returns the place of a date that has other words beside it.
 func dateAmongWords(text string) []int {
-	if len(text) > longestSplit || !hasDigit(text) && !mayBeDate(lower(text)) || formOf(text) == dateText {
+	if len(text) > longestSplit || !mayBeDate(lower(text)) || formOf(text) == dateText {
 		return nil
 	}
 	m := dateInText().FindStringIndex(lower(text))
@@ -152,7 +152,7 @@ func tidy(s string) string {
 		return ""
 	}
 	s = strings.TrimLeft(s, " |｜·•∙⋅,，:：、")
-	for _, dash := range []string{"- ", "– ", "— ", "/ "} {
+	for _, dash := range []string{"- ", "– ", "— ", "/ ", ". ", "; "} {
 		s = strings.TrimPrefix(s, dash)
 	}
 	s = strings.TrimRight(s, " |｜·•∙⋅,，、")
@@ -251,7 +251,7 @@ func appendPiece(kids []*part, run *part, text string, from, to int) []*part {
 	}
 	p := &part{node: run.node, row: run.row, from: from + strings.Index(text[from:to], value), shown: shown, text: value}
 	p.to = p.from + len(value)
-	if len(value) > 80 || isLink(run.node) && !strings.HasPrefix(lower(value), "by ") {
+	if len(value) > 80 || !mayLead(value) || isLink(run.node) && !strings.HasPrefix(lower(value), "by ") {
 		return append(kids, p)
 	}
 	if m := leadLabel().FindStringIndex(value); m != nil && leadsUpTo(value[:m[1]], value[m[1]:]) {
@@ -263,6 +263,15 @@ func appendPiece(kids []*part, run *part, text string, from, to int) []*part {
 	}
 	return append(kids, p)
 }
+
+// mayLead spares most text the pattern of leadLabel.
+func mayLead(s string) bool {
+	word, _, more := strings.Cut(s, " ")
+	return s[0] >= 0x80 && strings.ContainsAny(s[:min(len(s), 3)], "发更创来最作文") || !more && len(word) <= 4 && !hasDigit(word) ||
+		strings.HasSuffix(word, "ed") || leadWords[lower(word)]
+}
+
+var leadWords = wordSet("by last written sold post reply")
 
 // leadsUpTo tells "Updated 3 days ago" and "by Ann Lee" from sentences that start with the same words.
 func leadsUpTo(phrase, rest string) bool {

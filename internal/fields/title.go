@@ -75,12 +75,7 @@ func (l *list) ownLink(s *slot) float64 {
 			continue
 		}
 		targets[href(n)] = true
-		for _, top := range l.group.Items[p.row].Nodes {
-			if slices.ContainsFunc(l.tree.Subtree(top), func(o *semantic.Node) bool { return o != n && o.Tag == "a" && href(o) == href(n) }) {
-				echoed++
-				break
-			}
-		}
+		echoed += truth(l.outlineOf(p.row).links[href(n)] > 1)
 	}
 	return max(0.6, (float64(len(targets))+0.2*echoed)/float64(len(s.sample)))
 }
@@ -89,9 +84,7 @@ func isTerm(n *semantic.Node) bool { return n.Tag == "dt" || n.Role == "rowheade
 
 // namesPicture reports whether the text of p is also the alternative text of an image in its record.
 func (l *list) namesPicture(p *part) bool {
-	found := false
-	l.records[p.row].root.walk(func(k *part) { found = found || k.tag == "img" && k != p && k.stated == p.text })
-	return found
+	return p.text != "" && l.outlineOf(p.row).alts[p.text]
 }
 
 // isByline reports whether the best title of a list is only the name of who wrote each record, as with reviews.

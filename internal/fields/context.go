@@ -1,0 +1,84 @@
+package fields
+
+import "slices"
+
+// hearAvatars takes text that links where an avatar does for the name of an author.
+func (l *list) hearAvatars() {
+	author := kindNamed("author")
+	for _, s := range l.slots[1:] {
+		if s.filled == 0 || s.wrapped || s.length > 24 || s.model().tag == "#cell" {
+			continue
+		}
+		beside := s.share(func(p *part) bool {
+			link := linkIn(p)
+			return link != nil && l.outlineOf(p.row).avatars[href(link)]
+		})
+		if beside > 0.5 {
+			s.clues[author] = max(s.clues[author], byIcon)
+		}
+	}
+}
+
+// assignByContext names the values that nothing marks, where the rest of the record leaves little doubt: the name
+// between the title and the place of a job, and the link beside the date of a post.
+func (l *list) assignByContext() {
+	has := func(name string) *slot { return l.named[kindNamed(name)].slot }
+	title, date := has("title"), has("date")
+	if title == nil {
+		return
+	}
+	place := has("location")
+	job := has("salary") != nil || has("experience") != nil
+	if has("company") == nil && (job || place != nil && has("price") == nil && has("rating") == nil) {
+		l.assignFirst("company", func(s *slot) bool { return s.variety > 0.6 && (job || s.order > title.order && s.order < place.order) })
+	}
+	linked := func(s *slot) bool {
+		return s.share(func(p *part) bool { n := linkIn(p); return n != nil && hasTarget(n) }) > 0.7
+	}
+	if has("category") == nil {
+		l.assignFirst("category", func(s *slot) bool { return linked(s) && s.length < 20 && s.variety <= 0.35 })
+	}
+	if has("author") == nil && date != nil && has("price") == nil && has("company") == nil {
+		l.assignFirst("author", func(s *slot) bool {
+			return linked(s) && s.length < 20 && s.variety > 0.6 && s.parent == date.parent && s.parent != title.parent
+		})
+	}
+}
+
+// assignFirst gives a kind to the first short, unlabelled and unclaimed text that passes a test.
+func (l *list) assignFirst(name string, test func(*slot) bool) {
+	k := kindNamed(name)
+	at := slices.IndexFunc(l.slots[1:], func(s *slot) bool {
+		return s.cover > 0.8 && l.meaningful(s) && !s.unseen && !s.core().isRun && s.name() == "" && !l.inColumn(s) && s.forms[plainText] > 0.8 && s.length < 45 &&
+			!l.taken(claim{source: source{slot: s}, kind: k}) && test(s)
+	})
+	if at >= 0 {
+		l.named[k] = claim{source{slot: l.slots[at+1]}, k, enough}
+	}
+}
+
+// outline is what a record's links and images say about its texts.
+type outline struct {
+	// links counts the links to each address.
+	links map[string]int
+	// alts holds the alternative texts, and avatars the addresses that avatars link to.
+	alts, avatars map[string]bool
+}
+
+func (l *list) outlineOf(row int) *outline {
+	r := &l.records[row]
+	if r.outline != nil {
+		return r.outline
+	}
+	r.outline = &outline{map[string]int{}, map[string]bool{}, map[string]bool{}}
+	r.root.walk(func(p *part) {
+		switch p.tag {
+		case "a":
+			r.outline.links[href(p.node)]++
+		case "img":
+			link := href(p.node.Parent)
+			r.outline.alts[p.stated], r.outline.avatars[link] = true, r.outline.avatars[link] || link != "" && isAvatar(p)
+		}
+	})
+	return r.outline
+}

@@ -1,0 +1,242 @@
+package project_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/simplifiedchinese"
+
+	"github.com/dpcli/dpcli/group"
+	"github.com/dpcli/dpcli/internal/browsertest"
+	"github.com/dpcli/dpcli/project"
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// mainRecords returns the records of a tree's main list as JSON, with links relative to the server.
+func mainRecords(tb testing.TB, e *project.Extractor, tree *semantic.Tree) []string {
+	tb.Helper()
+	g := e.Follow(tree, group.Find(tree))
+	if g == nil {
+		tb.Fatal("no list")
+	}
+	var lines []string
+	for _, r := range e.Read(tree, g) {
+		lines = append(lines, strings.ReplaceAll(r.String(), tree.URL(), "/"))
+	}
+	return lines
+}
+
+func serveEncoded(tb testing.TB, html, charset string) string {
+	return browsertest.Serve(tb, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset="+charset)
+		w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'")
+		fmt.Fprint(w, html)
+	}))
+}
+
+// rewriter returns a function that puts markup in one open page, which is several times quicker than loading it.
+func rewriter(t *testing.T) func(tb testing.TB, html string) *semantic.Tree {
+	b := browsertest.Start(t)
+	b.Open(t, serveEncoded(t, "<p>", "utf-8"))
+	return func(tb testing.TB, html string) *semantic.Tree {
+		tb.Helper()
+		quoted, _ := json.Marshal(html) // a string always encodes
+		if _, err := b.Tab.Eval(tb.Context(), "document.open(); document.write("+string(quoted)+"); document.close()", nil); err != nil {
+			tb.Fatal(err)
+		}
+		view, err := b.Tab.Capture(tb.Context())
+		if err != nil {
+			tb.Fatal(err)
+		}
+		return view.Tree
+	}
+}
+
+// The spaces are dropped because a fixture does not note where its markup parts two words.
+func withoutSpaces(s string) string { return strings.ReplaceAll(s, " ", "") }
+
+func TestRecordsOfCommonKindsOfPage(t *testing.T) {
+	show := rewriter(t)
+	for _, f := range listFixtures(t) {
+		t.Run(f.name, func(t *testing.T) {
+			var want []string
+			for _, row := range f.rows {
+				var values []string
+				for _, name := range f.schema {
+					values = append(values, row.want[name])
+				}
+				want = append(want, project.NewRecord(f.schema, values).String())
+			}
+			got := mainRecords(t, project.NewExtractor(f.schema), show(t, f.html))
+			if !slices.EqualFunc(want, got, func(a, b string) bool { return withoutSpaces(a) == withoutSpaces(b) }) {
+				t.Errorf("got %d records, want %d (-want +got):\n%s", len(got), len(want), cmp.Diff(want, got))
+			}
+		})
+	}
+}
+
+func TestRecordsIgnoreIndentationAndEncoding(t *testing.T) {
+	b := browsertest.Start(t)
+	betweenTags := regexp.MustCompile(`>(</?(div|li|ul|p|tr|td|th|h\d|dl|dd|dt|a|span|img)\b)`)
+	for _, f := range listFixtures(t) {
+		if !slices.Contains([]string{"zh/bookshop", "zh/forum-with-a-body-per-row"}, f.name) {
+			continue
+		}
+		t.Run(f.name, func(t *testing.T) {
+			source := strings.ReplaceAll(f.html, "¥", "&yen;") // which GBK lacks
+			gbk, err := simplifiedchinese.GBK.NewEncoder().String(source)
+			if err != nil {
+				t.Fatal(err)
+			}
+			want := mainRecords(t, project.NewExtractor(nil), b.Open(t, serveEncoded(t, source, "utf-8")))
+			for _, url := range []string{serveEncoded(t, gbk, "gbk"), serveEncoded(t, betweenTags.ReplaceAllString(source, ">\n\t\t$1"), "utf-8")} {
+				if diff := cmp.Diff(want, mainRecords(t, project.NewExtractor(nil), b.Open(t, url))); diff != "" {
+					t.Error(diff)
+				}
+			}
+		})
+	}
+}
+
+func repeatRows(count int, format string) string {
+	var b strings.Builder
+	for i := range count {
+		b.WriteString(strings.ReplaceAll(format, "#", fmt.Sprint(i+1)))
+	}
+	return b.String()
+}
+
+func TestRecordFields(t *testing.T) {
+	b := browsertest.Start(t)
+	const post = `<li><img data-src=/#.jpg width=80 height=80><h3><a href=/p/#>Notes on subject #</a></h3>` +
+		`<p>by <a href=/user/#>ann_#</a> · 2024-05-0# · #0 comments · Colour: shade #</p><button>Share</button></li>`
+	posts := b.Tree(t, "<ul>"+repeatRows(4, post)+"</ul>")
+
+	t.Run("every field with its type", func(t *testing.T) {
+		e := project.NewExtractor(nil)
+		want := `{"title":"Notes on subject 1","url":"/p/1","image":"/1.jpg","author":"ann_1","date":"2024-05-01","comments":"10 comments","colour":"shade 1"}`
+		if got := mainRecords(t, e, posts)[0]; got != want {
+			t.Errorf("got %s", got)
+		}
+		if got := fmt.Sprint(e.Available()); got != "[{title text} {url url} {image image} {author text} {date date} {comments number} {colour text} {author_url url}]" {
+			t.Errorf("got %s", got)
+		}
+	})
+	t.Run("other names", func(t *testing.T) {
+		for want, names := range map[string]string{
+			"Notes on subject 1": "Title name 标题 headline post_title articleTitle",
+			"/p/1":               "link href 链接 post_url title_url",
+			"/1.jpg":             "img thumbnail 图片 image_url",
+			"ann_1":              "user 作者 author_name username",
+			"/user/1":            "author_url 作者链接",
+			"2024-05-01":         "published 发布时间 publish_date created_at",
+			"10 comments":        "comment_count num_comments replies 评论数",
+			"shade 1":            "COLOUR",
+		} {
+			for name := range strings.FieldsSeq(names) {
+				if got := mainRecords(t, project.NewExtractor([]string{name}), posts)[0]; got != fmt.Sprintf(`{%q:%q}`, name, want) {
+					t.Errorf("got %s, want %s", got, want)
+				}
+			}
+		}
+	})
+	t.Run("names that match nothing", func(t *testing.T) {
+		names := strings.Fields("price company location rating description views birth_date last_author isbn 价格 _")
+		e := project.NewExtractor(names)
+		if got := mainRecords(t, e, posts)[0]; !cmp.Equal(e.Unmatched(), names) || strings.Count(got, "null") != len(names) {
+			t.Errorf("got %s", got)
+		}
+	})
+	t.Run("a later page keeps the fields", func(t *testing.T) {
+		e := project.NewExtractor(nil)
+		first, keys := mainRecords(t, e, posts), e.Keys()
+		changed := strings.NewReplacer("#0 comments", "#7 comments", "<button>", "<b>$#.00</b><button>").Replace(post)
+		if got := mainRecords(t, e, b.Tree(t, "<ul>"+repeatRows(1, changed)+"</ul>")); len(got) != 1 || got[0] != strings.Replace(first[0], "10 c", "17 c", 1) {
+			t.Errorf("got %s", got)
+		}
+		if e.Keys()[0] == keys[1] || len(slices.Compact(keys)) != 4 {
+			t.Errorf("records that differ share a key")
+		}
+		if empty := b.Tree(t, "<ul><li>No results</li></ul>"); e.Follow(empty, group.Find(empty)) != nil {
+			t.Error("a notice passed for the list")
+		}
+	})
+}
+
+// randomMarkup returns elements that repeat with gaps and swaps, in places where they may not belong.
+func randomMarkup(r *rand.Rand, depth int) string {
+	pick := func(list string) string { all := strings.Split(list, "|"); return all[r.IntN(len(all))] }
+	if depth == 0 {
+		return pick(`|:|作者：|by |Price: |$5|2024-01-02| · |12 votes|A fairly long title...|<br>|<img src=/a.png>|<input value=v>|<input type=checkbox>|　/　|ẞİ|<meta content=1>`)
+	}
+	tag := pick("div|div|ul|li|a href=/x|span|b|p|h3|table|tr|td|td rowspan=3|th colspan=2|dl|dt|dd|div role=row|div role=treeitem|pre|span class=price")
+	kids := []string{randomMarkup(r, depth-1), randomMarkup(r, r.IntN(depth)), randomMarkup(r, 0)}
+	var b strings.Builder
+	for range 1 + r.IntN(4) {
+		fmt.Fprintf(&b, "<%s>%s</%s>", tag, strings.Join(kids[r.IntN(2):2+r.IntN(2)], randomMarkup(r, 0)), strings.Fields(tag)[0])
+	}
+	return b.String()
+}
+
+func TestEveryGroupOfAnyMarkupGivesARecordForEachItem(t *testing.T) {
+	show, r := rewriter(t), rand.New(rand.NewPCG(1, 2))
+	read := 0
+	for range randomPages {
+		var page strings.Builder
+		for range 3 {
+			page.WriteString("<div>" + randomMarkup(r, 3) + "</div>")
+		}
+		tree := show(t, page.String())
+		groups := group.Find(tree)
+		shared := project.NewExtractor([]string{"title", "url", "price", "author_url", "description", "votes", "image"})
+		for _, g := range groups {
+			for _, e := range []*project.Extractor{project.NewExtractor(nil), shared} {
+				if records := e.Read(tree, g); len(records) != len(g.Items) || len(e.Keys()) != len(g.Items) || len(e.Fields()) == 0 {
+					t.Fatalf("%d records with fields %v for %d items", len(records), e.Fields(), len(g.Items))
+				}
+			}
+			if next := group.Next(tree, g); next != nil || shared.Follow(tree, groups) == nil {
+				t.Errorf("a group has the next page %v, or is not found again in its own tree", next)
+			}
+			read++
+		}
+	}
+	if read < randomPages {
+		t.Errorf("only %d groups in %d pages", read, randomPages)
+	}
+}
+
+const randomPages = 100
+
+func BenchmarkRecords(b *testing.B) {
+	browser := browsertest.Start(b)
+	run := func(name string, tree *semantic.Tree) {
+		g := group.Find(tree)[0]
+		b.Run("find/"+name, func(b *testing.B) {
+			for b.Loop() {
+				group.Find(tree)
+			}
+		})
+		b.Run("read/"+name, func(b *testing.B) {
+			for b.Loop() {
+				e := project.NewExtractor(nil)
+				e.Read(tree, g)
+				e.Keys()
+			}
+		})
+	}
+	for _, size := range browsertest.Sizes {
+		run(fmt.Sprint("elements=", size), browser.Tree(b, browsertest.Shop(size)))
+	}
+	for _, rows := range []int{1_000, 10_000} {
+		run(fmt.Sprint("rows=", rows), browser.Tree(b, "<table><tr><th>Id<th>Name<th>Date<th>Price<th>Note"+
+			repeatRows(rows, `<tr><td>#<td><a href=/p/#>Product number #</a><td>2024-05-06<td>$#.50<td>A note on item #`)))
+	}
+}
