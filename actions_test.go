@@ -242,3 +242,11 @@ func BenchmarkClick(b *testing.B) {
 		})
 	}
 }
+
+// A phone shows a page that was not made for it at a smaller scale, so its pixels are not the screen's.
+func TestClickOnAPhone(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, dpcli.Options{Device: "iPhone 13"})
+	show(t, s, `<div style="height:3000px"></div><p style="text-align:right"><button>No</button><button id=yes onclick="textContent = 'Tapped'">Yes</button></p>`)
+	wantText(t, do(t, s, "click", "locator", "#yes").Text, "Tapped")
+}

@@ -113,6 +113,7 @@ func (d *dropdown) search(ctx context.Context, value string) (*semantic.Node, br
 			return nil, browser.Option{}, err
 		}
 	}
+	d.known = nil
 	deadline := time.Now().Add(d.patience(ctx))
 	var met []browser.Option
 	for typed, scrolls := false, 0; d.View.View != nil; {

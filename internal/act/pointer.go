@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/dpcli/dpcli/internal/browser"
 	"github.com/dpcli/dpcli/semantic"
@@ -110,10 +111,14 @@ func (a *Actor) Drag(ctx context.Context, from, to Target) (dest Hit, err error)
 	return dest, a.settle(ctx)
 }
 
-// aimMidDrag aims at a destination that may say something else now, such as "Drop here".
+// aimMidDrag aims at the destination. One that is not a row among others may say something else now, such as "Drop here".
 func (a *Actor) aimMidDrag(ctx context.Context, source, dest Hit) (aim *browser.Aim, err error) {
 	need := browser.Need{Anywhere: true, Beneath: true}
-	if aim, err = a.Tab.Aim(ctx, browser.Mark{View: dest.View.View, Node: dest.Node}, need); err == nil {
+	mark := dest.mark()
+	if !hasLikeSibling(dest.Node) {
+		mark.Witnesses = nil
+	}
+	if aim, err = a.Tab.Aim(ctx, mark, need); err == nil {
 		return aim, nil
 	}
 	err = a.try(ctx, Target{Ref: dest.Ref}, func(h Hit) (err error) {
@@ -124,6 +129,12 @@ func (a *Actor) aimMidDrag(ctx context.Context, source, dest Hit) (aim *browser.
 		return nil, fault(source, seeWhy, "was picked up and put back, because %s could not be reached then", dest.Ref)
 	}
 	return aim, err
+}
+
+func hasLikeSibling(n *semantic.Node) bool {
+	return n.Parent != nil && slices.ContainsFunc(n.Parent.Children, func(s *semantic.Node) bool {
+		return s != n && s.Tag == n.Tag && s.Role == n.Role && s.Attr("class") == n.Attr("class")
+	})
 }
 
 // Reveal scrolls the target into view.

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -17,6 +18,10 @@ func (a *Aim) Drag(ctx context.Context, aimAtTarget func() (*Aim, error)) error 
 	// The browser would hand a native drag to the system, where our input cannot follow.
 	send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
 	defer send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{})
+	var before int
+	if err := t.run(ctx, a.frame, "version", &before); err != nil {
+		return err
+	}
 	at, data, err := a.lift(ctx)
 	if err != nil {
 		return err
@@ -38,10 +43,23 @@ func (a *Aim) Drag(ctx context.Context, aimAtTarget func() (*Aim, error)) error 
 		err = t.carry(ctx, to.point(), to.point(), 1)
 	}
 	_, upErr := t.mouse(mouseUp, to.point(), Click{}, 1).wait(ctx)
-	if err != nil {
-		return err
+	if err != nil || upErr != nil {
+		return cmp.Or(err, unlessDialog(upErr))
 	}
-	return unlessDialog(upErr)
+	if a.ignoredDrag(ctx, before) {
+		return &Fault{"cannot be dragged: the page did not follow the pointer", "Drag its handle, or the element around it."}
+	}
+	return nil
+}
+
+// ignoredDrag reports whether nothing has changed since a version of the DOM, and nothing listens for a press on the mark.
+func (a *Aim) ignoredDrag(ctx context.Context, before int) bool {
+	var now int
+	if n := a.mark.Node; n.Tag == "input" || n.Tag == "canvas" || n.Shadow || a.tab.run(ctx, a.frame, "version", &now) != nil || now != before {
+		return false
+	}
+	heard, _ := a.listeners(ctx)
+	return !heard
 }
 
 // lift presses the mark and moves it far enough to begin a drag. The data is nil unless the browser runs that drag.

@@ -156,10 +156,24 @@ func (f *Field) Type(ctx context.Context, text string) (done int, err error) {
 			done += len(string(runes[at:end]))
 		}
 	}
+	if err == nil && f.Rich && strings.Contains(text, "\n") {
+		err = f.dropSpareBreak(ctx, text)
+	}
 	if done == len(text) {
 		return done, nil // whatever the last key set off is the page's business
 	}
 	return done, err
+}
+
+// dropSpareBreak deletes the second break that the browser adds to hold a new last line open, if the editor has kept it.
+func (f *Field) dropSpareBreak(ctx context.Context, text string) error {
+	breaks := func(s string) int { return len(s) - len(strings.TrimRight(s, "\n")) }
+	value, err := f.Value(ctx, true)
+	if err != nil || breaks(value) <= breaks(text) {
+		return err
+	}
+	_, err = f.typeKey(ctx, Chord{key: namedKeys["delete"]})
+	return err
 }
 
 // typeKey also asks whether the next key would arrive, since the focus may have gone to a frame that has no guard.

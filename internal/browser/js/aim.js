@@ -73,9 +73,10 @@ function elementAt(/** @type {Element} */ el, /** @type {Point} */ {x, y}) {
   return slottedIn(el).some(node => node instanceof Text && node.parentNode === hit && rectsOf(node).some(under)) ? el : hit;
 }
 
-/** @returns {Element[]} el, and the labels that pass a click on to it */
+/** @returns {Element[]} el, the labels that pass a click on to it, and the knob that a page draws around a range input */
 function surfacesOf(/** @type {Element} */ el) {
-  return [el, ...unshadowed(el, 'labels') ?? []];
+  const knob = is(el, '[type=range]') && el.parentElement?.offsetWidth <= 64 ? [el.parentElement] : [];
+  return [el, ...unshadowed(el, 'labels') ?? [], ...knob];
 }
 
 /** @returns {Element|null} the part of the mark that takes input at hit: its element, a control inside it, or none */

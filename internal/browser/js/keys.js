@@ -113,6 +113,7 @@ function takeFocus(/** @type {Element} */ el, /** @type {boolean} */ once) {
 
 /** @returns {{obstacle: Obstacle|null}} */
 api.focusForKey = () => {
+  if (!aimed) return {obstacle: {kind: 'changed'}};
   const {el} = aimed;
   const focusable = el.tabIndex >= 0 || el.hasAttribute('tabindex') || el.isContentEditable;
   return {obstacle: takeFocus(focusable ? el : controlIn(el, `${TEXT_FIELD}, input, select, button, a[href]`) ?? el, true)};
@@ -135,6 +136,7 @@ function misfit(/** @type {HTMLInputElement} */ field, /** @type {string} */ tex
  * @returns {{obstacle?: Obstacle, value?: string, multiline?: boolean, rich?: boolean, secret?: boolean, picked?: boolean}}
  */
 api.focusField = text => {
+  if (!aimed) return {obstacle: {kind: 'changed'}}; // another document has come
   const field = aimed.el.isContentEditable ? aimed.el : controlIn(aimed.el, TEXT_FIELD);
   if (!field) return {obstacle: {kind: 'unfit', detail: 'is not a text field'}};
   if (field.matches(':disabled')) return {obstacle: {kind: 'disabled'}};

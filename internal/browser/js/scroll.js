@@ -3,13 +3,13 @@
 /** @typedef {'x'|'y'} Axis */
 
 /** @returns {number} how far el can scroll along an axis */
-function scrollRange(/** @type {Element} */ el, /** @type {Axis} */ axis) {
+function scrollRange(/** @type {Element} */ el, /** @type {Axis} */ axis, kinds = /auto|scroll/) {
   const range = axis === 'y' ? el.scrollHeight - el.clientHeight : el.scrollWidth - el.clientWidth;
   const overflow = (/** @type {Element} */ box) => getComputedStyle(box)[axis === 'y' ? 'overflowY' : 'overflowX'];
   if (range < 2) return 0;
   if (el !== document.scrollingElement) {
     // The body's overflow is the viewport's, unless the root has its own.
-    return /auto|scroll/.test(overflow(el)) && (el !== document.body || overflow(document.documentElement) !== 'visible') ? range : 0;
+    return kinds.test(overflow(el)) && (el !== document.body || overflow(document.documentElement) !== 'visible') ? range : 0;
   }
   const root = overflow(document.documentElement);
   return /hidden|clip/.test(root === 'visible' && document.body ? overflow(document.body) : root) ? 0 : range;
@@ -33,7 +33,9 @@ function widestScroller(/** @type {Element} */ within, /** @type {Axis} */ axis)
  * @returns {Promise<{moved: number, position: number, range: number}>}
  */
 api.scroll = async (el, {axis, pixels, screens, own}) => {
-  const scrolls = (/** @type {Element} */ box) => scrollRange(box, axis) > 0;
+  // A list that draws its own scroll bar hides its overflow.
+  const kinds = own ? /auto|scroll|hidden/ : undefined;
+  const scrolls = (/** @type {Element} */ box) => scrollRange(box, axis, kinds) > 0;
   const above = [...lineage(el)];
   const scroller = !el ? widestScroller(document.documentElement, axis)
     : scrolls(el) ? el : own ? null : widestScroller(el, axis) ?? [...el.querySelectorAll('*')].slice(0, 50).find(scrolls) ?? above.find(scrolls);
@@ -44,7 +46,7 @@ api.scroll = async (el, {axis, pixels, screens, own}) => {
   scroller.scrollBy({[axis === 'y' ? 'top' : 'left']: distance, behavior: 'instant'});
   const moved = Math.round(Math.abs(offset() - before));
   await afterFrame(); // observers that load more run after the next frame
-  return {moved, position: Math.round(Math.abs(offset())), range: scrollRange(scroller, axis)};
+  return {moved, position: Math.round(Math.abs(offset())), range: scrollRange(scroller, axis, kinds)};
 };
 
 api.reveal = async (/** @type {Element} */ el) => {
