@@ -84,7 +84,21 @@ func (f *finder) headsColumns(head Item, rest []Item) bool {
 	return h.links == 0 && linked == len(rest) && (wordy || numbered == len(rest)) ||
 		wordy && numbered == len(rest) && (h.links == 0 || head.first().Tag == "tr" && h.text < 12*h.leaves) ||
 		plain == len(rest) && f.allBold(head.first()) && (h.links == 0 || head.first().Tag == "tr") ||
+		wordy && h.links == 0 && head.first().Tag == "tr" && setApart(head, rest) ||
 		headerWords.marks(head.first()) && !headerWords.marks(rest[0].first())
+}
+
+// setApart reports whether a row has a colour or a class that none of the others has.
+func setApart(head Item, rest []Item) bool {
+	look := func(it Item) (s string) {
+		for n := it.first(); n != nil && (n == it.first() || table.IsCell(n)); n = firstElement(n) {
+			s += n.Attr("bgcolor") + n.Attr("style") + n.Attr("class")
+		}
+		return s
+	}
+	own := look(head)
+	return own != "" && !hasDigit(head.first().Attr("class")) && !stripeWords.marks(head.first()) && !currentWords.marks(head.first()) &&
+		!slices.ContainsFunc(rest, func(it Item) bool { return look(it) == own })
 }
 
 // firstNodes bounds the work of a look into a row.
@@ -122,7 +136,7 @@ func (f *finder) plausible(r *run) bool {
 	case first.Role == "heading":
 		return t.links >= n && f.of(first).links > 0 || r.regularity > 0.8 && t.text < 300*n && t.leaves > n
 	case first.Tag == "p" && t.text > 60*n:
-		return r.regularity > 0.85 && t.leaves >= 2*n && t.links >= n
+		return r.regularity > 0.85 && t.leaves >= 2*n && t.links >= n && (4*t.linked > t.text || f.opensWithElement(first))
 	case first.Style.Display == "inline" && r.Root.HasOwnText() && len(r.Items[0].Nodes) == 1:
 		return 2*t.text > f.of(r.Root).text && t.links >= n
 	case t.linked == t.text || t.inputs >= n:
@@ -132,6 +146,12 @@ func (f *finder) plausible(r *run) bool {
 		return t.links >= n || r.regularity > 0.7 || f.uniform(r)
 	}
 	return f.uniform(r) && (n > 4 || first.Attr("class") != "")
+}
+
+// opensWithElement tells an entry that starts with its link or its date from a paragraph with links in it.
+func (f *finder) opensWithElement(n *semantic.Node) bool {
+	at := slices.IndexFunc(n.Children, func(c *semantic.Node) bool { return !f.of(c).empty() })
+	return at >= 0 && !n.Children[at].IsText()
 }
 
 // uniform reports whether neighbouring items mostly have a class in common, or none at all.

@@ -160,7 +160,7 @@ const headline = 22
 func (r *run) bare() bool {
 	n, t := int32(len(r.Items)), &r.total
 	text, leaves := t.text-t.menuText, t.leaves-t.menuLeaves
-	if text >= headline*n {
+	if text >= headline*n || 2*t.prices > n && 2*t.images > n {
 		return false
 	}
 	if t.links >= n && t.images == 0 && text < 14*n && leaves <= 2*n {

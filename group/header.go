@@ -21,7 +21,8 @@ func (f *finder) borrowHeader(r *run) {
 		r.Header = f.headerRows(before, first)
 		return
 	}
-	heads, cells := table.Spread(before), table.Spread(first)
+	heads, _ := table.Spread(before)
+	cells, _ := table.Spread(first)
 	if h := f.of(before); len(heads) < minItems || len(heads) != len(cells) || h.links+h.headings > 0 || h.text > 16*h.leaves || f.digitLeaves(before) > 0 {
 		return
 	}
@@ -35,7 +36,7 @@ func (f *finder) borrowHeader(r *run) {
 			named++
 		}
 	}
-	if under == len(heads)-1 || 2*named > len(heads) || headerWords.marks(before) && notTabs(heads) {
+	if under == len(heads)-1 || 2*named > len(heads) || heads[0].Tag == "th" || headerWords.marks(before) && notTabs(heads) {
 		r.Kind, r.Header = Table, []*semantic.Node{before}
 	}
 }

@@ -57,6 +57,7 @@ type amount struct {
 	inputs        int32
 	headings      int32
 	adMarks       int32
+	prices        int32
 	counts        int32 // leaves that are a small number
 	// The text and leaves that belong to menus, and the text that belongs to other groups.
 	menuText, menuLeaves, listText int32
@@ -72,6 +73,7 @@ func (a *amount) add(o *amount) {
 	a.headings += o.headings
 	a.adMarks += o.adMarks
 	a.counts += o.counts
+	a.prices += o.prices
 	a.menuText += o.menuText
 	a.menuLeaves += o.menuLeaves
 	a.listText += o.listText
@@ -129,6 +131,9 @@ func (m *measure) measureText(n *semantic.Node) {
 	}
 	if m.text > 0 && m.text <= 5 && strings.Trim(n.Text, digits+",()（）[] \u00a0\n\t") == "" {
 		m.counts = 1
+	}
+	if m.text > 0 && m.text <= 13 && strings.ContainsAny(n.Text, "$£€¥￥₹") {
+		m.prices = 1
 	}
 	if m.text > 0 && m.text <= 13 && isAdMark(strings.TrimSpace(n.Text)) {
 		m.adMarks = 1

@@ -87,7 +87,7 @@ func (f *finder) withDetails(items []Item, rows []table.Row, width int) []Item {
 	}
 	for i, it := range items {
 		if n := below[it.last()]; n != nil {
-			items[i].Nodes = append(it.Nodes, n)
+			items[i].Nodes = append(items[i].Nodes, n)
 		}
 	}
 	return items

@@ -41,6 +41,8 @@ func gradeInClass(class string) string {
 	return strings.NewReplacer("-", ".", "_", ".").Replace(m[1] + m[2])
 }
 
+var scriptedLink = lazyRegexp(`(?:\bopen\(|\blocation(?:\.href)? ?= ?)['"]([^'"]+)['"] ?(?:[,);]|$)`)
+
 // href returns where n leads, as written. It is empty for a link that only runs a script.
 func href(n *semantic.Node) string {
 	for _, a := range n.Attrs {
@@ -48,6 +50,12 @@ func href(n *semantic.Node) string {
 		case "href":
 			if link := strings.TrimSpace(a.Value); n.Tag != "use" && leadsSomewhere(link) {
 				return link
+			}
+		case "onclick":
+			if !leadsSomewhere(n.Attr("href")) && containsAny(a.Value, "open", "location") {
+				if m := scriptedLink().FindStringSubmatch(a.Value); m != nil {
+					return m[1]
+				}
 			}
 		case "data-href", "data-url", "data-link":
 			if !leadsSomewhere(n.Attr("href")) && isAddress(a.Value) && n.Tag != "img" {

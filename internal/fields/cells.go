@@ -107,26 +107,27 @@ func headerText(cell *semantic.Node) string {
 
 // columnLayout pairs the children of each record with those of a header that is not a table's.
 func columnLayout(g *group.Group) (layout, bool) {
-	heads := table.Spread(g.Header[0])
+	heads, _ := table.Spread(g.Header[0])
 	var headers []string
 	for _, h := range heads {
 		headers = append(headers, headerText(h))
 	}
 	fitting, sample := 0, sampleOf(g.Items)
 	for _, it := range sample {
-		if cells := table.Spread(it.Nodes[0]); len(cells) == len(heads) || len(cells) > 1 && sideBySide(heads) && sideBySide(cells) {
+		if cells, _ := table.Spread(it.Nodes[0]); len(cells) == len(heads) || len(cells) > 1 && sideBySide(heads) && sideBySide(cells) {
 			fitting++
 		}
 	}
 	return layout{append(headers, ""), func(it group.Item) [][]*semantic.Node {
-		cells, own := make([][]*semantic.Node, len(heads)+1), table.Spread(it.Nodes[0])
+		cells := make([][]*semantic.Node, len(heads)+1)
+		own, below := table.Spread(it.Nodes[0])
 		for i, n := range own {
 			if len(own) != len(heads) {
 				i = columnOf(n, heads)
 			}
 			cells[i] = append(cells[i], n)
 		}
-		cells[len(heads)] = append(cells[len(heads)], it.Nodes[1:]...)
+		cells[len(heads)] = slices.Concat(cells[len(heads)], below, it.Nodes[1:])
 		return cells
 	}}, len(heads) > 1 && 2*fitting > len(sample)
 }

@@ -37,6 +37,9 @@ func hear(clues map[*kind]float64, name string, weight float64, inClass bool) {
 	sharp := slices.ContainsFunc(words, func(w string) bool { return vocab().marked[w] != nil && !vagueWords[w] && !subjectWords[w] })
 	if !inClass && slices.ContainsFunc(words, func(w string) bool { return vocab().marked[w] == nil && !fillers[w] && width(w) > 2 }) {
 		strength = 0.7 // a "closing date" is less surely the date than a "posting date" is
+		if last := words[len(words)-1]; vocab().marked[last] == nil && !fillers[last] && width(last) > 2 && strings.ContainsFunc(last, isHan) {
+			strength = 0.25 // Chinese puts the noun last: "公司规模" is no company
+		}
 	}
 	for i, w := range slices.Backward(words) {
 		meant := vocab().marked[w]
@@ -64,29 +67,29 @@ var stylePrefixes = wordSet("text font bg border justify items align content pla
 	"overflow whitespace hover focus object z d color fw fs size is has no")
 
 // hearElement adds what the attributes of an element say.
-func hearElement(clues map[*kind]float64, n *semantic.Node, weight float64) {
+func hearElement(clues map[*kind]float64, n *semantic.Node) {
 	for _, a := range n.Attrs {
 		switch a.Name {
 		case "class", "id":
 			for class := range strings.FieldsSeq(a.Value) {
 				if !isStyling(class) {
-					hear(clues, class, weight*byClass, true)
+					hear(clues, class, byClass, true)
 				}
 			}
 		case "itemprop", "rel", "property", "data-testid", "data-test", "data-qa", "data-cy", "data-field", "data-hook", "data-role", "data-label",
 			"data-automation", "data-e2e", "slot":
-			hear(clues, a.Value, weight*byMarkup, true)
+			hear(clues, a.Value, byMarkup, true)
 		case "data-rating", "data-score":
-			hear(clues, "rating", weight*byLink, true)
+			hear(clues, "rating", byLink, true)
 		}
 	}
 	switch {
 	case n.Tag == "time" || n.HasAttr("datetime"):
-		hear(clues, "date", weight*byMarkup, false)
-	case n.Tag == "address", n.Tag == "blockquote":
-		hear(clues, map[string]string{"address": "location", "blockquote": "description"}[n.Tag], weight*byLink, false)
+		hear(clues, "date", byMarkup, false)
+	case n.Tag == "address":
+		hear(clues, "address", byLink, false)
 	case strings.Contains(n.Tag, "-"):
-		hear(clues, n.Tag, weight*byClass, true)
+		hear(clues, n.Tag, byClass, true)
 	}
 }
 
@@ -116,7 +119,7 @@ func (s *slot) gatherClues() {
 		}
 		hear(s.clues, c.name(), byLabel, false)
 		if m := c.model(); !m.isText() && m.tag != "#cell" && !c.isRecord() {
-			hearElement(s.clues, c.typical().node, 1)
+			hearElement(s.clues, c.typical().node)
 		}
 	})
 	s.hearNeighbours()

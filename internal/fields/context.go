@@ -1,6 +1,9 @@
 package fields
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+)
 
 // hearAvatars takes text that links where an avatar does for the name of an author.
 func (l *list) hearAvatars() {
@@ -81,4 +84,39 @@ func (l *list) outlineOf(row int) *outline {
 		}
 	})
 	return r.outline
+}
+
+// twins reports whether two slots are one field in two templates: they have the same markup, and no record has both.
+func twins(a, b *slot) bool {
+	if a == b || a.mark == "" || a.mark != b.mark {
+		return false
+	}
+	at := 0
+	for _, p := range a.parts {
+		for at < len(b.parts) && b.parts[at].row < p.row {
+			at++
+		}
+		if at < len(b.parts) && b.parts[at].row == p.row {
+			return false
+		}
+	}
+	return true
+}
+
+// markOf returns what sets a slot apart wherever it stands, or "" if nothing does.
+func markOf(s *slot) string {
+	m := s.model()
+	switch core := s.core(); {
+	case s.wrapped || s.filled == 0 || s.isRun && !s.wraps && len(s.kids) == 0:
+		return ""
+	case s.name() != "":
+		return s.name()
+	case m.isText() && s.parent.model().class != "":
+		return s.parent.model().class + "\x00" + strconv.Itoa(slices.Index(s.parent.kids, s))
+	case core.model().isText() && isHeading(core.model().node):
+		return core.model().node.Tag + core.model().node.Attr("class")
+	case m.class != "" && !isStyling(m.class):
+		return m.tag + "." + m.class
+	}
+	return ""
 }

@@ -26,7 +26,7 @@ const (
 	monthPattern = `(?:` + months + `)[a-zéû]{0,6}\.?`
 	clockPattern = `\d{1,2}[:：]\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?(?: ?(?:utc|gmt|[ecmp][sd]?t|cest|cet|bst|z)\b)?(?: ?[+-]\d\d:?\d\d)?`
 	dayPattern   = `(?:19|20)\d\d ?[-/.年] ?\d{1,2} ?[-/.月] ?\d{1,2}(?: ?日)?|\d{1,2}[-/.] ?\d{1,2}[-/.] ?(?:19|20)\d\d|\d\d?[-/]\d\d?[-/]\d\d|` +
-		`\d{1,2} ?月 ?\d{1,2} ?日?|(?:19|20)\d\d ?年 ?\d{1,2} ?月|` +
+		`\b[0-3]?\d\.? (?:de )?\pL{3,12}\.?,? (?:de )?(?:19|20)\d\d\b|\d{1,2} ?月 ?\d{1,2} ?日?|(?:19|20)\d\d ?年 ?\d{1,2} ?月|` +
 		`(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?(?:\b` + monthPattern + ` ?\d{1,2}(?:st|nd|rd|th)?\b(?:,? (?:19|20|')\d\d)?|` +
 		`\d{1,2}(?:st|nd|rd|th|\.)?[ -]?(?:of |de )?` + monthPattern + `(?:,?[ -](?:de )?(?:19|20)\d\d|\b))|\b` + monthPattern + `,? (?:19|20)\d\d|` +
 		`\b(?:today|yesterday|tomorrow)\b|[今昨前][天日]`
@@ -65,6 +65,9 @@ func formOf(text string) form {
 		if s != "" && len(s) < 24 && mayBeDate(s) && wholeDate().MatchString(s) {
 			return dateText
 		}
+		if word, none := strings.CutPrefix(s, "no "); none && !strings.Contains(word, " ") && isCountWord(word) {
+			return countedText
+		}
 	case strings.Trim(s, "0123456789") == "":
 		return bareNumber
 	case mayBeDate(s) && wholeDate().MatchString(s):
@@ -102,7 +105,7 @@ func mayBeDate(s string) bool {
 	return hasDigit(s) && containsAny(s, dateWords...)
 }
 
-var dateWords = append(strings.Split(months, "|"), "vor ", "il y a", "hace ", " / ", " - ")
+var dateWords = append(strings.Split(months, "|"), " 20", " 19", "vor ", "il y a", "hace ", " / ", " - ")
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
@@ -127,7 +130,7 @@ const (
 	brackets   = "()[]（）【】「」《》"
 )
 
-func unwrapped(s string) string { return strings.Trim(s, " |·•,，"+brackets) }
+func unwrapped(s string) string { return strings.Trim(s, " |·•,，»›"+brackets) }
 
 // saysSomething reports whether s is more than punctuation.
 func saysSomething(s string) bool {

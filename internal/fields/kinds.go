@@ -62,7 +62,7 @@ var kinds = []*kind{
 	{name: "original_price", content: aPrice, names: "originalprice oldprice listprice regularprice wasprice marketprice was msrp rrp 原价 市场价 定价 划线价"},
 	{name: "discount", content: aFigure, names: "discount saving savings 折扣 优惠", hints: "off 折"},
 	{name: "author", names: "author by user username poster writer creator owner reviewer byline nickname member submitter uploader artist reporter starter speaker " +
-		"作者 用户 用户名 昵称 发布者 发布人 发帖人 楼主 记者 编辑 歌手 创建人 创建者 上传者 博主 up主 文/ autor auteur",
+		"作者 用户 用户名 昵称 发布者 发布人 发帖人 回答者 提问者 撰稿 主播 楼主 记者 编辑 歌手 创建人 创建者 上传者 博主 up主 文/ auteur",
 		hints: "nick account uname auth up contributor", paths: "user users u member members people profile author authors space uid userid username person memberlist",
 		values: lazyRegexp(`^((\p{Lu}[\p{Ll}'-]+|(\p{Lu}\.?)+) ){1,3}\p{Lu}([\p{Ll}'-]+|\.)\.?(,.*| and .*| & .*)?$|^(u/|@)\w+$|` +
 			`^[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金贾夏付方邹熊白孟秦邱侯江尹薛]\p{Han}{1,2}($|[ ,，、;；/])`),
@@ -74,9 +74,11 @@ var kinds = []*kind{
 	{name: "seller", names: "seller shop store merchant vendor supplier soldby 店铺 商家 卖家 店名 供应商", paths: "shop store seller",
 		values: lazyRegexp(`(旗舰店|专营店|专卖店|专区|小店)$`), sure: 6, near: "company"},
 	{name: "brand", names: "brand manufacturer make maker 品牌 厂商", paths: "brand brands", near: "seller"},
-	{name: "location", names: "location place city region area address country district locality venue where town neighborhood " +
-		"地点 地區 地区 城市 位置 地址 区域 所在地 国家 省份 ort lieu", hints: "loc addr geo adr marker pin", paths: "location city",
-		values: lazyRegexp(places), sure: 5.5},
+	{name: "location", names: "location place city region area country district locality venue where town neighborhood " +
+		"地点 地區 地区 城市 位置 区域 所在地 国家 省份 ort lieu", hints: "loc geo marker pin", paths: "location city",
+		values: lazyRegexp(places), sure: 5.5, near: "address"},
+	{name: "address", names: "address street 地址", hints: "addr adr", near: "location",
+		values: lazyRegexp(`\p{Han}[路街道]\d+号|^\d+ [\pL .]+ (St|Ave|Rd|Dr|Ln|Blvd|Street|Avenue|Road)\b`), sure: 6},
 	{name: "source", names: "source site domain publisher publication website outlet provider journal 来源 來源 来自 出处 媒体 出版社 网站", hints: "from via src host origin periodical",
 		values: lazyRegexp(`^\(?([a-z0-9-]+\.)+[a-z]{2,6}\)?$|^\p{Han}{1,8}(网|报|新闻|社|在线|财经)$|^《.*[报刊志]》$|^(Journal|Proceedings) of`), sure: 4.5},
 	{name: "category", names: "category section channel type genre forum board node kind department 分类 分類 类别 类型 栏目 频道 版块 板块 节点 行业 部门",
@@ -85,7 +87,7 @@ var kinds = []*kind{
 	{name: "rating", content: aFigure, names: "rating stars rate grade ratingvalue 评分 評分 星级 分数 得分", hints: "star score 分 average",
 		values: lazyRegexp(`(?i)^(\d\.\d|10\.0) ?分?$|^(rated )?\d(\.\d+)? ?(/ ?(5|10)\b|out of|of 5|stars?\b|星)|^[★☆⭐]{3,5}$`), sure: 5, near: "score"},
 	{name: "score", content: aCount, names: "score points votes upvotes karma 积分 票数 投票 热度", hints: "point vote pts hot heat 票", near: "rating likes"},
-	{name: "comments", content: aCount, names: "comments replies answers responses 评论 評論 回复 回答 回帖 跟帖 留言",
+	{name: "comments", content: aCount, names: "comments replies answers responses 评论 評論 回复 回应 回答 回帖 跟帖 留言",
 		hints: "comment reply answer cmt comm chat bubble", paths: "comments comment reply replies", near: "reviews"},
 	{name: "reviews", content: aCount, names: "reviews ratings reviewcount ratingcount 评价 点评 评价人数", hints: "review", paths: "reviews", near: "comments"},
 	{name: "views", content: aCount, names: "views reads hits visits plays clicks 浏览 阅读 查看 点击 播放 人气 观看", hints: "view read eye play hit pv click"},
@@ -117,7 +119,7 @@ var kinds = []*kind{
 
 const places = `^(北京|上海|天津|重庆|广州|深圳|杭州|南京|苏州|成都|武汉|西安|长沙|郑州|青岛|济南|合肥|福州|厦门|东莞|佛山|宁波|无锡|沈阳|大连|昆明|南昌|南宁|贵阳|太原|` +
 	`石家庄|哈尔滨|长春|珠海|香港|台北|广东|浙江|江苏|山东|四川|湖北|湖南|河南|河北|福建|安徽|辽宁|陕西|江西|云南|广西)(市|省|$|[-·/ ,(（]|\p{Han}{1,4}[区县市]$)|` +
-	`^\p{Han}{2,4}[市省区县]$|\p{Han}[路街道]\d+号|^[\pL .'-]+, [A-Z]{2}( \d{5})?( \(.*\))?$|^\d+ [\pL .]+ (St|Ave|Rd|Blvd|Street|Avenue|Road)\b|` +
+	`^\p{Han}{2,4}[市省区县]$|^[\pL .'-]+, [A-Z]{2}( \d{5})?( \(.*\))?$|` +
 	`(^|, |\()(Remote|Worldwide|Anywhere|USA|UK|United States|United Kingdom|Canada|Australia|Germany|France|Spain|Italy|Netherlands|India|China|Japan|Brazil|` +
 	`Singapore|London|Paris|Berlin|New York|San Francisco|Tokyo|Toronto|Sydney|Amsterdam|Dublin|Chicago|Boston|Seattle|Los Angeles)($|[,)]| \(| -)`
 

@@ -63,7 +63,7 @@ func (l *list) taken(c claim) bool {
 		if a != b && (a.unseen || b.unseen) {
 			continue
 		}
-		if a == b || a.run == b || b.run == a || a.isRun && b.member && a.parent == b.parent ||
+		if a == b || twins(a, b) || a.run == b || b.run == a || a.isRun && b.member && a.parent == b.parent ||
 			b.holds(a) && !b.core().whole || a.holds(b) && b.forms[plainText] > 0.5 && other.kind.content != anyText ||
 			a.holds(b) && (other.kind.content == c.kind.content || b.fragment && b.forms[dateText] < 0.7) {
 			return true
@@ -114,10 +114,15 @@ func (l *list) addStandIns(f *field) {
 		least = max(enough, 0.55*bids[at].evidence)
 	}
 	bids = slices.Clone(bids)
+	for _, s := range l.slots[1:] {
+		if main.aspect == itsText && s.filled > 0 && twins(s, main.slot) {
+			bids = append(bids, claim{source{slot: s}, f.kind, least})
+		}
+	}
 	slices.SortStableFunc(bids, func(a, b claim) int { return cmp.Compare(b.evidence, a.evidence) })
 	for _, c := range bids {
 		src := source{c.slot, main.aspect}
-		if c.evidence < least || slices.Contains(f.sources, src) || c.slot.holds(main.slot) || l.claimedByOther(c, main.slot) {
+		if c.evidence < least && !twins(c.slot, main.slot) || slices.Contains(f.sources, src) || c.slot.holds(main.slot) || l.claimedByOther(c, main.slot) {
 			continue
 		}
 		if !slices.ContainsFunc(c.slot.parts, func(p *part) bool { return has[p.row] }) {
@@ -186,7 +191,7 @@ func (l *list) fields() []field {
 	if tabular {
 		all = l.columnFields()
 	}
-	rest := append(named, l.unnamedFields(named, tabular)...)
+	rest := slices.Concat(named, l.unnamedFields(named, tabular))
 	place := func(f field) int {
 		if at := slices.Index(kinds[:2], f.kind); at >= 0 {
 			return at - 2
@@ -239,13 +244,22 @@ func (l *list) unnamedFields(named []field, tabular bool) []field {
 	}
 	var found []field
 	for _, s := range l.slots[1:] {
-		overlaps := func(o *slot) bool { return !s.unseen && (o.holds(s) || s.holds(o)) || s.run == o || o.run == s }
+		overlaps := func(o *slot) bool {
+			return twins(s, o) || !s.unseen && (o.holds(s) || s.holds(o)) || s.run == o || o.run == s
+		}
 		if !l.meaningful(s) || tabular && l.inColumn(s) || slices.ContainsFunc(used, overlaps) || l.echoes(s, used) {
 			continue
 		}
 		src := source{slot: s}
 		name, sure := s.ownName()
-		found = append(found, field{Field: Field{name, typeOf(src, nil)}, sources: []source{src}, extra: s.cover < 0.1 || !sure && s.cover < 0.4 || s.unseen && s.numeric() < 0.5})
+		f, cover := field{Field: Field{name, typeOf(src, nil)}}, 0.0
+		for _, o := range l.slots[1:] {
+			if o == s || o.filled > 0 && twins(s, o) {
+				f.sources, cover = append(f.sources, source{slot: o}), cover+o.cover
+			}
+		}
+		f.extra = cover < 0.1 || !sure && cover < 0.4 || s.unseen && s.numeric() < 0.5
+		found = append(found, f)
 		used = append(used, s)
 	}
 	return found

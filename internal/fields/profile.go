@@ -18,6 +18,8 @@ type profile struct {
 	cover, variety float64
 	length         float64
 	forms          [forms]float64
+	// mark is what the slot has in common with its twins.
+	mark string
 	// figures is the share of values with a digit.
 	figures float64
 	// mixed is the share of values that are made of several.

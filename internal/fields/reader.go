@@ -112,7 +112,7 @@ func (l *list) values(columns []field) [][]string {
 		for _, src := range column.sources {
 			for _, p := range src.slot.parts {
 				if rows[p.row][at] == "" {
-					rows[p.row][at] = l.read(src, p)
+					rows[p.row][at] = l.read(src, l.current(column, src, p))
 				}
 			}
 		}
@@ -184,7 +184,9 @@ func (l *list) profile(template *slot) {
 	template.profile = profile{filled: len(l.records)}
 	l.slots = template.survey(nil, l.records)
 	for _, s := range l.slots {
-		s.gatherClues()
+		if s.gatherClues(); s.parent != nil {
+			s.mark = markOf(s)
+		}
 	}
 	l.hearAvatars()
 	l.fontSize = usualFontSize(l.slots[1:])

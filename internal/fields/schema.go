@@ -90,7 +90,7 @@ func (l *list) byKind(k *kind, name string) (field, bool) {
 	// A slot may be two things, as the name of a firm is the title in a directory of firms.
 	for _, c := range l.claims(k) {
 		title := l.named[kindNamed("title")]
-		if c.evidence >= byIcon || c.evidence >= enough && (k.content == anImage || c.slot != title.slot && max(c.slot.clues[k], c.slot.looksLike(k)) >= enough && k.content == shortText) {
+		if c.evidence >= byIcon || c.evidence >= enough && (k.content == anImage || c.slot != title.slot && max(c.slot.clues[k], c.slot.looksLike(k)) >= enough && (k.content == shortText || k.content == aFigure)) {
 			return l.fieldOf(c), true
 		}
 	}
@@ -108,6 +108,9 @@ func (l *list) byKind(k *kind, name string) (field, bool) {
 	}
 	if k.name == "title" && l.leading != nil {
 		return l.fieldOf(claim{source: source{slot: l.leading}, kind: k}), true
+	}
+	if at := slices.IndexFunc(l.claims(k), func(c claim) bool { return c.slot.unseen && c.slot.variety > 0.7 }); k.name == "title" && at >= 0 {
+		return l.fieldOf(l.claims(k)[at]), true // a picture's alternative text, where nothing is written
 	}
 	if k.name == "description" {
 		return l.longestText()

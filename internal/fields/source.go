@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dpcli/dpcli/semantic"
 )
 
 // aspect is what a field takes from a slot.
@@ -216,4 +218,32 @@ func (l *list) linkEvidence(s *slot) float64 {
 		sum -= 3.5
 	}
 	return filled * sum
+}
+
+var replacedWords = wordSet("old was original origin strike strikethrough previous compare msrp rrp")
+
+// current returns the price that applies now, for a record on sale that has its former price where others have theirs.
+func (l *list) current(f field, src source, p *part) *part {
+	if f.kind == nil || f.kind.name != "price" || src.aspect != itsText || !isReplaced(p) {
+		return p
+	}
+	now := p
+	l.records[p.row].root.walk(func(k *part) {
+		if now == p && k.from >= p.to && k.text != "" && k.looks() == priceText && !isReplaced(k) && !containsAny(lower(k.class+k.shown), "save", "ship") {
+			now = k
+		}
+	})
+	return now
+}
+
+func isReplaced(p *part) bool {
+	for first, count := p.worded(); count == 1; first, count = p.worded() {
+		p = first
+	}
+	for n, up := p.node, 0; n != nil && up < 3 && n.End-n.Order < 12; n, up = n.Parent, up+1 {
+		if n.Style.Struck || slices.ContainsFunc(semantic.Words(n.Attr("class")), func(w string) bool { return replacedWords[w] }) {
+			return true
+		}
+	}
+	return false
 }

@@ -88,7 +88,7 @@ func findLabels(text string) []labelMatch {
 	}
 	var found []labelMatch
 	if m := firstLabel().FindStringSubmatchIndex(text); m != nil && strings.Count(text[:m[3]], " ") < 4 &&
-		!(strings.ContainsFunc(text[:m[3]], isHan) && width(text[:m[3]]) > 5 && strings.Contains(text[:m[3]], " ")) {
+		(!strings.ContainsFunc(text[:m[3]], isHan) || width(text[:m[3]]) <= 5 || !strings.Contains(text[:m[3]], " ")) {
 		found = append(found, labelMatch{text[m[2]:m[3]], 0, m[1]})
 	}
 	for _, m := range colonLabel().FindAllStringSubmatchIndex(text, 12) {

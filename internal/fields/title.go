@@ -45,10 +45,10 @@ func (l *list) titleEvidence(s *slot) float64 {
 	}
 	rival := 0.0
 	for _, k := range kinds[1:] {
-		switch said := max(s.clues[k], 0.7*s.inherited[k]); {
-		case k.content == shortText:
+		switch said := max(s.clues[k], 0.7*s.inherited[k]); k.content {
+		case shortText:
 			rival = max(rival, s.fits(k)*(max(said, 0.6*s.looksLike(k))+0.4*min(said, s.looksLike(k))))
-		case k.content == anyText:
+		case anyText:
 			rival = max(rival, 0.7*min(said, byClass))
 		}
 	}
@@ -90,7 +90,7 @@ func (l *list) namesPicture(p *part) bool {
 // isByline reports whether the best title of a list is only the name of who wrote each record, as with reviews.
 func (l *list) isByline(c claim) bool {
 	heading := c.slot.share(func(p *part) bool { h := l.around(p, isHeading); return h != nil && h.VisibleText(100) == p.text })
-	return c.slot.length < 24 && c.slot.evidence(kindNamed("author")) >= byLink+3*heading && c.slot.clues[c.kind] < byClass
+	return c.slot.length < 24 && c.slot.evidence(kindNamed("author")) >= byLink+0.5*heading && c.slot.clues[c.kind] < byClass
 }
 
 // prominence is what large or bold type counts for.

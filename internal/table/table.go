@@ -99,13 +99,19 @@ func span(cell *semantic.Node, attr, ariaAttr string) int {
 	return max(n, 1)
 }
 
-// Spread returns the cells of a row that is not marked up as one: its displayed children, or those of its wrapper.
-func Spread(n *semantic.Node) []*semantic.Node {
+// Spread returns the cells of a record that is not marked up as a row: its displayed children, or those of its
+// wrapper. Of a record that is a table, they are those of the first row, and below holds the other rows.
+func Spread(n *semantic.Node) (cells, below []*semantic.Node) {
+	if Is(n) {
+		if rows := collect(nil, n, isRow); len(rows) > 0 {
+			return collect(nil, rows[0], IsCell), rows[1:]
+		}
+	}
 	kids := slices.DeleteFunc(slices.Clone(n.Children), func(c *semantic.Node) bool {
 		return c.Generated || c.IsText() && strings.TrimSpace(c.Text) == "" || !c.Visibility.Visible && c.Style.Display == ""
 	})
 	if len(kids) == 1 && !kids[0].IsText() {
 		return Spread(kids[0])
 	}
-	return kids
+	return kids, nil
 }
