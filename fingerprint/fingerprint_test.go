@@ -33,6 +33,8 @@ var rewrites = []struct {
 	{"nor one in Chinese", row("<b>绿茶</b> <i>3分钟前</i>", it), row("<b>绿茶</b> <i>1小时前</i>", it), false, fingerprint.Healed},
 	{"nor a status", row("<b>Build</b> <i>running</i>", it), row("<b>Build</b> <i>passed</i>", it), true, fingerprint.Matched},
 	{"a badge may come", row("<b>Tea</b>", it), row("<b>Tea</b> <i>Staff pick</i>", it), true, fingerprint.Matched},
+	{"a record's own link is the record", row("<a it href=/tea>Tea</a> <i>Was 4 now 3</i>", ""), row("<a it href=/tea>Tea</a> <i>Was 3 now 2</i>", ""), false, fingerprint.Healed},
+	{"but not a namesake's", row("<a it href=/t?n=1>Tea</a> <i>Green</i>", ""), row("<a href=/t?n=2>Tea</a> <i>Black</i>", ""), true, fingerprint.Missing},
 	{"a price in the name counts", `<button it>Pay $50</button>`, `<button>Pay $500</button>`, true, fingerprint.Missing},
 	{"bare numbers tell namesakes apart", row("<b>Box</b> <p>7</p>", it) + row("<b>Box</b> <p>8</p>", other),
 		row("<b>Box</b> <p>8</p>", other) + row("<b>Box</b> <p>7</p>", it), true, fingerprint.Healed},

@@ -33,7 +33,7 @@ type Result struct {
 func (p *Page) Match(prints []Print, acted *semantic.Node) []Result {
 	m := matcher{Page: p, acted: acted, claimed: make([]bool, len(p.tree.Nodes)), verdicts: map[[2]*twins]bool{}}
 	results := make([]Result, len(prints))
-	for _, step := range []func(*Print) Result{m.byKey, m.byNode} {
+	for _, step := range []func(*Print) Result{m.byKey, m.byNode, m.byLead} {
 		for i := range prints {
 			if results[i].Node != nil || results[i].Outcome == Ambiguous || prints[i].twins == nil {
 				continue
@@ -243,6 +243,55 @@ func (m *matcher) byNode(pr *Print) Result {
 		return kept
 	}
 	return Result{}
+}
+
+// byLead lets a row be known by its first words, if no other has them, in two cases: they are a link to the record, or
+// an action in the row has changed one other text of it and no other row.
+func (m *matcher) byLead(pr *Print) Result {
+	edited := pr.others != 0 && m.actedIn(pr)
+	if pr.plan.mode != whole || pr.tier != loose || len(pr.parts) == 0 || pr.link == 0 && !edited {
+		return Result{}
+	}
+	t := m.tableOf(pr.class)
+	i, sole := m.leading(t, pr.plan)[pr.parts[0]]
+	if !sole || i < 0 {
+		return Result{}
+	}
+	n, d := t.nodes[i], t.of[i]
+	s, _ := m.subject(n, pr.plan)
+	switch {
+	case d.label != pr.label || d.setting != pr.setting || d.key != pr.key:
+	case pr.link != 0 && linkOf(n)[firm] == pr.link,
+		edited && t.total-d.keys[loose] == pr.others && differences(pr.parts, m.parts(s)) == 1 && !transitive[strings.ToLower(n.Name)]:
+		return Result{Node: n, Confidence: 0.7}
+	}
+	return Result{}
+}
+
+// leading returns the place in a table of the node whose subject begins with each text, or -1 if several do.
+func (p *Page) leading(t *table, pl plan) map[uint64]int {
+	if t.byLead == nil {
+		t.byLead = make(map[uint64]int, len(t.nodes))
+		for i, n := range t.nodes {
+			s, _ := p.subject(n, pl)
+			if first := p.lead(s); first != nil {
+				if _, shared := t.byLead[first.hashes[loose]]; shared {
+					i = -1
+				}
+				t.byLead[first.hashes[loose]] = i
+			}
+		}
+	}
+	return t.byLead
+}
+
+func differences(a, b []uint64) (count int) {
+	for i := range min(len(a), len(b)) {
+		if a[i] != b[i] {
+			count++
+		}
+	}
+	return count + abs(len(a)-len(b))
 }
 
 // leadUp returns the pieces of a block before n, back to the last look-alike of n.

@@ -20,6 +20,10 @@ type Print struct {
 	parts []uint64
 	path  uint64
 	depth int
+	// others sums the loose keys of its look-alikes, and is 0 if it has none.
+	others uint64
+	// link is the address of a link that says which record it is about, and else 0.
+	link uint64
 
 	// namesakes are those that had its loose key, if it took the firm one to tell it apart.
 	namesakes *twins
@@ -42,9 +46,11 @@ type description struct {
 
 // table holds the look-alikes of one class by their keys.
 type table struct {
-	nodes []*semantic.Node
-	of    []description
-	byKey [exact]map[uint64]*twins
+	nodes  []*semantic.Node
+	of     []description
+	total  uint64 // the sum of the loose keys
+	byLead map[uint64]int
+	byKey  [exact]map[uint64]*twins
 }
 
 // twins are the look-alikes that share a key.
@@ -126,6 +132,7 @@ func (p *Page) tableOf(c class) *table {
 		t.nodes, t.of = k.nodes, make([]description, len(k.nodes))
 		for i, n := range k.nodes {
 			t.of[i] = p.describe(n, c.plan)
+			t.total += t.of[i].keys[loose]
 		}
 	}
 	return t
@@ -203,10 +210,23 @@ func (p *Page) Print(n *semantic.Node) Print {
 	}
 	s, block := p.subject(n, pr.plan)
 	pr.parts, pr.block = p.parts(s), [2]int{block.Order, block.End}
+	if pr.others = t.total - pr.keys[loose]; p.anchors(n, s) {
+		pr.link = linkOf(n)[firm]
+	}
 	if pr.plan.mode <= headings {
 		pr.path = pathOf(n)
 	}
 	return pr
+}
+
+// anchors reports whether n is the link with which its subject begins, and leads to a page of its own.
+func (p *Page) anchors(n *semantic.Node, subject span) bool {
+	href := n.Attr("href")
+	if n.Tag != "a" || linkOf(n)[loose] == 0 || strings.HasPrefix(href, "javascript:") || strings.HasPrefix(href, "?") {
+		return false
+	}
+	first := p.lead(subject)
+	return first != nil && n.Contains(first.node)
 }
 
 func (p *Page) parts(s span) []uint64 {
