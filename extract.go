@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -97,13 +98,13 @@ func (g *Group) lines() string {
 }
 
 // mainList returns the list that a ref means, or the page's main list.
-func (c *call) mainList(ref Ref) (*view, *group.Group, error) {
+func (c *call) mainList(ref Ref, schema []string) (*view, *group.Group, error) {
 	v, within, err := c.lookAt(ref, containerKind)
 	if err != nil {
 		return nil, nil, err
 	}
 	c.noteCapture(v)
-	g := group.Main(v.Tree, v.groups(), within)
+	g := project.ListFor(v.Tree, v.groups(), within, schema)
 	if g == nil {
 		return nil, nil, newError(ErrElementNotFound, "no list of records was found").
 			with(Details{Ref: ref, Hint: "Take a snapshot and name the list's container, or use read for running text."})
@@ -134,7 +135,7 @@ func (s *Session) ListItems(ctx context.Context, req ListItemsRequest) (*ListIte
 }
 
 func (c *call) listItems(req *ListItemsRequest) (*ListItemsResult, error) {
-	v, g, err := c.mainList(req.Ref)
+	v, g, err := c.mainList(req.Ref, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -220,7 +221,7 @@ func (s *Session) Extract(ctx context.Context, req ExtractRequest) (*ExtractResu
 }
 
 func (c *call) extract(req *ExtractRequest) (*ExtractResult, error) {
-	v, g, err := c.mainList(req.Ref)
+	v, g, err := c.mainList(req.Ref, req.Schema)
 	if err != nil {
 		return nil, err
 	}
@@ -244,6 +245,9 @@ func (c *call) extract(req *ExtractRequest) (*ExtractResult, error) {
 	if res.Unmatched = h.extractor.Unmatched(); len(res.Unmatched) > 0 {
 		res.Available = fieldNames(h.extractor.Available())
 		c.warn("no field matches " + strings.Join(res.Unmatched, ", ") + "; the list has " + strings.Join(res.Available, ", "))
+	}
+	if declared := g.Declared(); req.Pages == 0 && declared > len(g.Items) {
+		c.warn(fmt.Sprintf("the page draws %d of %d records; --pages reads on", len(g.Items), declared))
 	}
 	res.add(res.headline(c.WorkDir))
 	res.add(export.TSV(res.Fields, res.Items))

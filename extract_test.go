@@ -119,6 +119,9 @@ func TestExtractFollowsScripts(t *testing.T) {
 		"a button that redraws on a timer": `<ul id=list></ul><button id=next>›</button><script>let n = 0; next.ariaLabel = 'Next page'
 			const draw = () => { list.innerHTML = posts(n + 1, n += 10); next.disabled = n == 30 }
 			next.onclick = () => { list.innerHTML = '<li>Loading'; setTimeout(draw, 300) }; draw()</script>`,
+		"a router that moves before it draws": `<ul id=list></ul><button id=next>Next</button><script>let page = 1
+			const draw = () => { list.innerHTML = posts(5 * page - 4, 5 * page); setTimeout(() => next.disabled = page == 6, 100) }
+			next.onclick = () => { history.pushState(0, '', '/page/' + ++page); next.disabled = true; setTimeout(draw, 150) }; draw()</script>`,
 		"load more, beside a request that never ends": `<ul id=list></ul><button id=more>Load more</button><script>let n = 0
 			fetch('poll?delay=600000')
 			more.onclick = () => { list.innerHTML += posts(n + 1, n += 10); more.hidden = n == 30 }; more.click()</script>`,

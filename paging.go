@@ -36,6 +36,8 @@ const (
 	// A page may start to load on a timer, which nothing announces. These are how long a quiet page is given.
 	clickGrace  = 3 * time.Second
 	scrollGrace = 1500 * time.Millisecond
+	// pagerGrace is for a pager that a script turns on again after it has drawn the list.
+	pagerGrace = 500 * time.Millisecond
 	// maxScrolls bounds the scrolling within one page of a pager, and that in search of the bottom of a page.
 	maxScrolls = 30
 )
@@ -112,18 +114,21 @@ func (p *pager) readRestOfPage() error {
 // clickOn presses the control that leads to more records. It returns no reason if there is more to read.
 func (p *pager) clickOn() (StopReason, error) {
 	from, next := p.view, p.next()
-	loadsMore := group.LoadsMore(next)
+	loadsMore, loader := group.LoadsMore(next), p.list.Root.Doc.Loader
 	if err := p.press(next); err != nil {
 		return StopError, err
 	}
-	fresh, err := p.await(clickGrace, func() bool { return p.state().last.PageID != from.PageID && !p.lost })
+	// A script may change the address long before the list, so only a new document ends the wait.
+	fresh, err := p.await(clickGrace, func() bool { return !p.lost && p.list.Root.Doc.Loader != loader })
 	switch {
 	case err != nil:
 		return StopError, err
 	case fresh > 0:
 		// "Load more" may give way to loading on scroll.
-		p.pages, p.clicked = p.pages+1, !loadsMore
-		return "", nil
+		if p.pages, p.clicked = p.pages+1, !loadsMore; p.clicked && p.next() == nil && p.list.Root.Doc.Loader == loader {
+			_, err = p.await(pagerGrace, func() bool { return p.next() != nil })
+		}
+		return "", err
 	case p.lost:
 		return StopListGone, nil
 	case p.next() == nil:

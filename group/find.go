@@ -160,6 +160,9 @@ const headline = 22
 func (r *run) bare() bool {
 	n, t := int32(len(r.Items)), &r.total
 	text, leaves := t.text-t.menuText, t.leaves-t.menuLeaves
+	if t.links >= 6*n && 10*t.linked > 9*t.text && t.text < 11*t.links && 2*t.images < n {
+		return true // the panels of a large menu
+	}
 	if text >= headline*n || 2*t.prices > n && 2*t.images > n {
 		return false
 	}

@@ -85,3 +85,6 @@ func (g *Group) Busy() bool {
 	}
 	return false
 }
+
+// Score says how much the group looks like what its page is about. It compares groups of one page only.
+func (g *Group) Score() float64 { return g.score }

@@ -80,3 +80,39 @@ func publicFields(list []fields.Field) []Field {
 	}
 	return out
 }
+
+// ListFor is [group.Main] for a caller who knows the fields: where the main list lacks some of them and a rival has
+// them, as with the second table of a page, it returns the rival.
+func ListFor(t *semantic.Tree, groups []*group.Group, within *semantic.Node, schema []string) *group.Group {
+	const rivals, enoughItems = 24, 40
+	main := group.Main(t, groups, within)
+	if main == nil || len(schema) == 0 || main.Root == within || !slices.Contains(groups, main) {
+		return main
+	}
+	worth := func(g *group.Group) float64 {
+		start, e := *g, NewExtractor(schema)
+		start.Items = g.Items[:min(len(g.Items), enoughItems)]
+		e.Read(t, &start)
+		matched := 1 - float64(len(e.Unmatched()))/float64(len(e.Fields()))
+		return g.Score() * matched * matched
+	}
+	best, most := main, -1.0
+	for _, g := range groups[:min(len(groups), rivals)] {
+		if g == main || g.Menu || within != nil && !within.Contains(g.Root) || main.Root.Contains(g.Root) && g.Root != main.Root && len(g.Header) == 0 {
+			continue
+		}
+		// A list far behind is a rival only as a table, whose headers leave no doubt.
+		if len(g.Header) == 0 && g.Score() < main.Score()/8 {
+			continue
+		}
+		if most < 0 {
+			most = worth(main)
+		}
+		if g.Score() > most {
+			if w := worth(g); w > most {
+				best, most = g, w
+			}
+		}
+	}
+	return best
+}

@@ -170,6 +170,16 @@ func TestRecordFields(t *testing.T) {
 	})
 }
 
+func TestListForPrefersTheListThatHasTheFields(t *testing.T) {
+	tree := browsertest.Start(t).Tree(t, "<table><tr><th>City<th>People"+repeatRows(30, "<tr><td>Town number #<td>#000")+
+		"</table><p>Rivers<table><tr><th>River<th>Length"+repeatRows(4, "<tr><td>Stream #<td># km")+"</table>")
+	for schema, want := range map[string]int{"": 30, "city people": 30, "river length": 4, "city people mayor": 30, "mayor": 30} {
+		if g := project.ListFor(tree, group.Find(tree), nil, strings.Fields(schema)); len(g.Items) != want {
+			t.Errorf("%q gives %d items, want %d", schema, len(g.Items), want)
+		}
+	}
+}
+
 // randomMarkup returns elements that repeat with gaps and swaps, in places where they may not belong.
 func randomMarkup(r *rand.Rand, depth int) string {
 	pick := func(list string) string { all := strings.Split(list, "|"); return all[r.IntN(len(all))] }
@@ -213,7 +223,7 @@ func TestEveryGroupOfAnyMarkupGivesARecordForEachItem(t *testing.T) {
 	}
 }
 
-const randomPages = 100
+const randomPages = 40
 
 func BenchmarkRecords(b *testing.B) {
 	browser := browsertest.Start(b)

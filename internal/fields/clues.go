@@ -342,7 +342,7 @@ func (s *slot) weighLooks(k *kind) float64 {
 		}
 		return k.sure
 	case "category":
-		return 4 * truth(s.length < 20 && s.variety < 0.7) * s.share(func(p *part) bool { return strings.IndexAny(p.shown, "[【") == 0 })
+		return 4 * truth(s.length < 20 && s.variety < 0.7 && (s.cover > 0.9 || !s.constant())) * s.share(func(p *part) bool { return strings.IndexAny(p.shown, "[【") == 0 })
 	}
 	if k.values == nil || s.length > 70 {
 		return 0

@@ -39,7 +39,9 @@ func (l *list) assignByContext() {
 		return s.share(func(p *part) bool { n := linkIn(p); return n != nil && hasTarget(n) }) > 0.7
 	}
 	if has("category") == nil {
-		l.assignFirst("category", func(s *slot) bool { return linked(s) && s.length < 20 && s.variety <= 0.35 })
+		l.assignFirst("category", func(s *slot) bool {
+			return linked(s) && s.length < 20 && s.variety <= 0.35 && s.looksLike(kindNamed("author")) == 0
+		})
 	}
 	if has("author") == nil && date != nil && has("price") == nil && has("company") == nil {
 		l.assignFirst("author", func(s *slot) bool {
@@ -52,7 +54,7 @@ func (l *list) assignByContext() {
 func (l *list) assignFirst(name string, test func(*slot) bool) {
 	k := kindNamed(name)
 	at := slices.IndexFunc(l.slots[1:], func(s *slot) bool {
-		return s.cover > 0.8 && l.meaningful(s) && !s.unseen && !s.core().isRun && s.name() == "" && !l.inColumn(s) && s.forms[plainText] > 0.8 && s.length < 45 &&
+		return s.cover > 0.8 && !s.constant() && l.meaningful(s) && !s.unseen && !s.core().isRun && s.name() == "" && !l.inColumn(s) && s.forms[plainText] > 0.8 && s.length < 45 &&
 			!l.taken(claim{source: source{slot: s}, kind: k}) && test(s)
 	})
 	if at >= 0 {

@@ -56,7 +56,7 @@ var kinds = []*kind{
 	{name: "deadline", content: aDate, names: "deadline due expires closing closes 截止 截止时间 截止日期"},
 	{name: "year", content: aFigure, names: "year yr 年份 年度 年代", values: lazyRegexp(`^\(?(19|20)\d\d\)?[年.]?$`), sure: 5},
 	{name: "salary", content: aPrice, names: "salary pay wage compensation 薪资 薪水 工资 月薪 薪酬 年薪 待遇", hints: "sal",
-		values: lazyRegexp(`(?i)\d ?[k千万]? ?[-–~] ?\p{Sc}?[\d.]+ ?[k千]|\d[千万]-[\d.]+万|\d.*(万/[月年]|a year|an hour|per (year|hour|annum)|/(yr|hr|year|hour)|薪)|面议`), sure: 7, near: "price"},
+		values: lazyRegexp(`(?i)\d ?[k千万]? ?[-–~] ?\p{Sc}?[\d.]+ ?[k千]|\d[千万]-[\d.]+万|\d.*(万/[月年]|a year|a month|an hour|per (year|hour|annum)|/(yr|hr|year|hour)|薪)|面议`), sure: 7, near: "price"},
 	{name: "price", content: aPrice, names: "price cost amount fee rent total 价格 價格 价 售价 现价 单价 总价 金额 租金 费用 报价 preis prix precio",
 		hints: "money prc", near: "salary"},
 	{name: "original_price", content: aPrice, names: "originalprice oldprice listprice regularprice wasprice marketprice was msrp rrp 原价 市场价 定价 划线价"},

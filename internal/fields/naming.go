@@ -29,9 +29,13 @@ func (l *list) linkOf(p *part) *semantic.Node {
 // assign gives each kind its slot: the title first, then by the strength of the claims.
 func (l *list) assign() {
 	title, url := kindNamed("title"), kindNamed("url")
-	if bids := l.claims(title); len(bids) > 0 && bids[0].evidence >= enough+0.5 && !l.isByline(bids[0]) {
-		l.named[title] = bids[0]
-		link := source{bids[0].slot, itsLink}
+	least, titles := enough+0.5, l.claims(title)
+	for len(titles) > 0 && l.isByline(titles[0]) {
+		least, titles = byIcon, titles[1:] // a list that leads with names may well have no titles
+	}
+	if len(titles) > 0 && titles[0].evidence >= least {
+		l.named[title] = titles[0]
+		link := source{titles[0].slot, itsLink}
 		if filled, variety := l.varietyOf(link); filled > 0.5 && (variety > 0.5 || len(l.claims(url)) < 2) {
 			l.named[url] = claim{link, url, byHeader}
 		}
@@ -183,8 +187,9 @@ func (l *list) fields() []field {
 	for _, k := range kinds {
 		if c, ok := l.named[k]; ok {
 			f := l.fieldOf(c)
-			rare := len(f.sources) == 1 && 10*len(c.slot.parts) < len(l.records) && c.evidence < byUnit
-			f.extra = rare || tabular && c.aspect == itsText && l.inColumn(c.slot)
+			rare := len(f.sources) == 1 && len(l.records) > 5 && (len(c.slot.parts) == 1 || 10*len(c.slot.parts) < len(l.records) && c.evidence < byUnit)
+			f.extra = rare || k.name == "image" && isAvatar(c.slot.parts[0]) && l.named[kindNamed("avatar")].slot != nil ||
+				tabular && c.aspect == itsText && l.inColumn(c.slot)
 			named = append(named, f)
 		}
 	}
@@ -258,7 +263,7 @@ func (l *list) unnamedFields(named []field, tabular bool) []field {
 				f.sources, cover = append(f.sources, source{slot: o}), cover+o.cover
 			}
 		}
-		f.extra = cover < 0.1 || !sure && cover < 0.4 || s.unseen && s.numeric() < 0.5
+		f.extra = cover < 0.1 || !sure && cover < 0.4 || s.unseen && (s.numeric() < 0.5 || l.named[kindCalled(name)].slot != nil)
 		found = append(found, f)
 		used = append(used, s)
 	}

@@ -3,6 +3,7 @@ package fields
 import (
 	"cmp"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -120,12 +121,14 @@ func (s *slot) standing(k *kind) float64 {
 	switch {
 	case s.constant() && s.name() == "" && s.forms[plainText] > 0.5 && max(s.looksLike(k), s.clues[k]-byLink) < 2:
 		return 0.3 // a button or a caption, unless its own markup says otherwise
-	case k.name == "price" && s.cover < 0.95 && slices.ContainsFunc(terms(s.model().class), func(w string) bool { return formerWords[w] }):
-		return 0.7 * (1 - 0.7*s.struck())
+	case k.name == "price" && s.cover < 0.95 && slices.ContainsFunc(semantic.Words(s.model().class), func(w string) bool { return formerWords[w] }):
+		return 0.6 * (1 - 0.7*s.share(isReplaced))
+	case k.name == "id" && s.variety < 0.9, k.name == "rating" && s.share(isLarge) > 0.5:
+		return 0.3
 	case k.name == "price" && containsAny(lower(s.model().class+s.name()), "unitprice", "unit-price", "unit_price", "price-per", "priceper", "shipping"):
 		return 0.6
 	case k.name == "price":
-		return 1 - 0.7*s.struck()
+		return 1 - 0.7*s.share(isReplaced)
 	case k.name == "description" && !core.whole:
 		return (1 - 0.7*core.mixed) * min(1, 0.3+s.length/30) * (1 - 0.7*truth(s.constant()))
 	case k.name == "description":
@@ -145,6 +148,15 @@ func (s *slot) standing(k *kind) float64 {
 		}
 	}
 	return 1
+}
+
+// isLarge reports whether a count is beyond any scale of ratings.
+func isLarge(p *part) bool {
+	if p.looks() != bareNumber && p.looks() != countedText {
+		return false
+	}
+	n, ok := Number(p.value())
+	return ok && n.Cmp(big.NewRat(100, 1)) > 0
 }
 
 // varietyOf returns the share of the parts of a source that have a value, and the share of those that differ.
@@ -212,9 +224,9 @@ func (l *list) linkEvidence(s *slot) float64 {
 	filled, variety := l.varietyOf(source{s, itsLink})
 	sum := 2 + 4*variety + min(s.length, 40)/40 + 1.5*s.forms[dateText] // the date of a post is its permalink
 	if len(linkedKinds(href(p.node))) > 0 || strings.HasPrefix(href(p.node), "#") {
-		sum -= 2 + 2*truth(s.member || s.fragment)
+		sum -= 2 + 2*truth(s.member || s.fragment || s.isRun)
 	}
-	if containsAny(lower(href(p.node)), "vote", "login", "signin", "cart", "share", "delete", "reply", "report", "mailto:", "tel:") {
+	if containsAny(lower(href(p.node)), "vote", "login", "signin", "cart", "share", "delete", "reply", "report", "mailto:", "/mail", "message", "tel:") {
 		sum -= 3.5
 	}
 	return filled * sum
@@ -224,12 +236,18 @@ var replacedWords = wordSet("old was original origin strike strikethrough previo
 
 // current returns the price that applies now, for a record on sale that has its former price where others have theirs.
 func (l *list) current(f field, src source, p *part) *part {
-	if f.kind == nil || f.kind.name != "price" || src.aspect != itsText || !isReplaced(p) {
+	if f.kind == nil || f.kind.name != "price" || src.aspect != itsText {
 		return p
 	}
-	now := p
+	now, from := p, p.to
+	switch {
+	case p.looks() != priceText && len(p.kids) > 0:
+		from = p.from // it holds several
+	case !isReplaced(p):
+		return p
+	}
 	l.records[p.row].root.walk(func(k *part) {
-		if now == p && k.from >= p.to && k.text != "" && k.looks() == priceText && !isReplaced(k) && !containsAny(lower(k.class+k.shown), "save", "ship") {
+		if now == p && k.from >= from && (from == p.to || k.to <= p.to) && k.text != "" && k.looks() == priceText && !isReplaced(k) && !containsAny(lower(k.class+k.shown), "save", "ship") {
 			now = k
 		}
 	})

@@ -152,7 +152,7 @@ func tidy(s string) string {
 		return ""
 	}
 	s = strings.TrimLeft(s, " |｜·•∙⋅,，:：、")
-	for _, dash := range []string{"- ", "– ", "— ", "/ ", ". ", "; "} {
+	for _, dash := range []string{"- ", "– ", "— ", "/ ", ". ", "; ", "» ", "› "} {
 		s = strings.TrimPrefix(s, dash)
 	}
 	s = strings.TrimRight(s, " |｜·•∙⋅,，、")

@@ -40,6 +40,9 @@ func (l *list) titleEvidence(s *slot) float64 {
 	linked := inside(isLink)
 	sum := 1 + 0.6*min(max(s.clues[title], s.inherited[title]), byHeader) + 3.5*inside(isHeading) + 2.5*linked*l.ownLink(s)
 	sum += 1.5*inside(isTerm) + 2*math.Min(s.length, 40)/40 + l.prominence(core) + truth(s == l.leading) + 2*s.share(l.namesPicture)
+	if s.length > 50 && l.firstToLink(s) {
+		sum += 2.5 * linked * s.variety // a sentence that leads somewhere of its own is a headline
+	}
 	if s.length > 140 {
 		sum -= 2 * (1 - linked/2)
 	}
@@ -91,6 +94,19 @@ func (l *list) namesPicture(p *part) bool {
 func (l *list) isByline(c claim) bool {
 	heading := c.slot.share(func(p *part) bool { h := l.around(p, isHeading); return h != nil && h.VisibleText(100) == p.text })
 	return c.slot.length < 24 && c.slot.evidence(kindNamed("author")) >= byLink+0.5*heading && c.slot.clues[c.kind] < byClass
+}
+
+// firstToLink reports whether no earlier text in the record leads where that of s does.
+func (l *list) firstToLink(s *slot) bool {
+	p, first := s.typical(), true
+	link := l.around(p, hasTarget)
+	if link == nil || link.End-link.Order > 12 {
+		return false
+	}
+	l.records[p.row].root.walk(func(k *part) {
+		first = first && (k.tag != "a" || k.to > p.from || k.text == "" || href(k.node) != href(link))
+	})
+	return first
 }
 
 // prominence is what large or bold type counts for.
