@@ -19,7 +19,9 @@ import (
 )
 
 // Version returns the version of this library in the running program.
-func Version() string {
+func Version() string { return version() }
+
+var version = sync.OnceValue(func() string {
 	const module = "github.com/dpcli/dpcli"
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, m := range append(info.Deps, &info.Main) {
@@ -29,7 +31,7 @@ func Version() string {
 		}
 	}
 	return "(devel)"
-}
+})
 
 // ownEngine is the engine of a session that is not KeepOpen. It is made at the first call, and again after Quit.
 type ownEngine struct {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -22,14 +23,14 @@ const (
 )
 
 var (
-	nextText = regexp.MustCompile(`^((go to |goto |to )?(the )?next( page| results?| \d+( \w+)?)?|older( posts| entries| articles| stories)?|` +
+	nextText = lazy.Regexp(`^((go to |goto |to )?(the )?next( page| results?| \d+( \w+)?)?|older( posts| entries| articles| stories)?|` +
 		`(下|后|後)一?(页|頁)|次へ|次のページ(へ)?|次の\d+件|다음( 페이지)?|weiter|nächste( seite)?|(page )?suivante?|(página )?siguiente|` +
 		`próxim[ao]( página)?|seguinte|(pagina )?successiv[ao]|avanti|volgende( pagina)?|nästa( sida)?|neste|næste|następna( strona)?|` +
 		`další|sonraki( sayfa)?|далее|дальше|впер[её]д|следующая( страница)?|التالي|berikutnya|selanjutnya|trang sau|ถัดไป)$`)
-	loadMoreText = regexp.MustCompile(`^((load|show) (\d+ )?more( \w+)?|(see|view) more (results|items|posts|products|jobs)|more results|` +
+	loadMoreText = lazy.Regexp(`^((load|show) (\d+ )?more( \w+)?|(see|view) more (results|items|posts|products|jobs)|more results|` +
 		`(点击|點擊)?(加载|加載|载入|載入|显示|顯示)更多\p{Han}{0,3}|もっと見る|さらに表示|더 ?보기|mehr (laden|anzeigen)|(voir|charger|afficher) plus|` +
 		`(cargar|mostrar|ver) más|(carregar|mostrar|ver) mais|(показать|загрузить) ещ[её])$`)
-	vagueMoreText = regexp.MustCompile(`^((see |view )?more|(点击)?(查看)?更多)$`)
+	vagueMoreText = lazy.Regexp(`^((see |view )?more|(点击)?(查看)?更多)$`)
 
 	nextWords     = words("next nextpage pagenext nxt")
 	arrowWords    = words("right forward")
@@ -94,17 +95,17 @@ func evidence(n *semantic.Node, g *Group) int {
 	follows := n.Order >= g.Items[len(g.Items)-1].last().End
 	wordless := bareWords(shown) == ""
 	switch {
-	case slices.Contains(strings.Fields(n.Attr("rel")), "next") && (wordless || says(nextText) || says(vagueMoreText) || inPager(n)):
+	case slices.Contains(strings.Fields(n.Attr("rel")), "next") && (wordless || says(nextText()) || says(vagueMoreText()) || inPager(n)):
 		return byRel
-	case says(nextText) && !submitsForm(n):
+	case says(nextText()) && !submitsForm(n):
 		return byWord
-	case follows && says(loadMoreText) && near(n, g, 3):
+	case follows && says(loadMoreText()) && near(n, g, 3):
 		return byLoadMore
 	case wordless && pointsOn(n, shown) && inPager(n):
 		return byArrow
 	case followsCurrent(n, shown):
 		return byNumber
-	case follows && says(vagueMoreText) && near(n, g, 1) && staysOnList(n):
+	case follows && says(vagueMoreText()) && near(n, g, 1) && staysOnList(n):
 		return byVagueMore
 	}
 	return 0
@@ -189,13 +190,13 @@ func pagerOf(n *semantic.Node) *semantic.Node {
 	return n
 }
 
-var pageNumbers = regexp.MustCompile(`^\D{0,24}\d+(\D{1,12}\d+)+\D{0,24}$|^\W*\d+\W*$`)
+var pageNumbers = lazy.Regexp(`^\D{0,24}\d+(\D{1,12}\d+)+\D{0,24}$|^\W*\d+\W*$`)
 
 // inPager reports whether n stands among page numbers, or in something that calls itself a pager.
 func inPager(n *semantic.Node) bool {
 	pager := pagerOf(n)
 	text := pager.VisibleText(200)
-	return pageNumbers.MatchString(text) || len(text) < 200 && namedPager(pager) || pagingWords.marks(n)
+	return pageNumbers().MatchString(text) || len(text) < 200 && namedPager(pager) || pagingWords.marks(n)
 }
 
 func namedPager(n *semantic.Node) bool {
@@ -294,5 +295,5 @@ func switchedOff(n *semantic.Node) bool {
 
 // LoadsMore reports whether a control from Next adds to the list, rather than turning its page.
 func LoadsMore(n *semantic.Node) bool {
-	return loadMoreText.MatchString(bareWords(n.Name)) || loadMoreText.MatchString(bareWords(n.VisibleText(80)))
+	return loadMoreText().MatchString(bareWords(n.Name)) || loadMoreText().MatchString(bareWords(n.VisibleText(80)))
 }

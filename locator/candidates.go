@@ -19,7 +19,7 @@ func Candidates(n *semantic.Node) []string {
 		found = append(found, "css:"+s)
 	}
 	text := soleText(n)
-	if text != "" && plainName.MatchString(n.Tag) {
+	if text != "" && plainName().MatchString(n.Tag) {
 		found = append(found, "tag:"+n.Tag+"@text()="+text)
 	}
 	if len(selectors) == 0 || text != "" {

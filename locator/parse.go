@@ -4,8 +4,9 @@ package locator
 
 import (
 	"errors"
-	"regexp"
 	"strings"
+
+	"github.com/dpcli/dpcli/internal/lazy"
 )
 
 // Step is one part of a chain. Its queries are tried in order, and the first that matches an element stands.
@@ -47,8 +48,8 @@ const (
 )
 
 var (
-	explicit  = regexp.MustCompile(`^(@|[.#][=:^$]|(tag|text|tx)[=:^$]|(t|css|c|xpath|x)[=:])`)
-	connector = regexp.MustCompile(`@[@|!]`)
+	explicit  = lazy.Regexp(`^(@|[.#][=:^$]|(tag|text|tx)[=:^$]|(t|css|c|xpath|x)[=:])`)
+	connector = lazy.Regexp(`@[@|!]`)
 
 	errMixed = errors.New("@@ and @| cannot be mixed in one locator")
 	errEmpty = errors.New("the locator is empty")
@@ -94,7 +95,7 @@ func parseStep(s string) (Step, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case explicit.MatchString(s):
+	case explicit().MatchString(s):
 		return Step{q}, nil
 	case strings.HasPrefix(s, "/") || strings.HasPrefix(s, "(/"):
 		return Step{{XPath: s, Guess: true}, q}, nil
@@ -121,7 +122,7 @@ func byTable(s string) (Query, error) {
 		return conditions("", s)
 	}
 	prefix, op, value := split(s)
-	if value == "" || !explicit.MatchString(s) {
+	if value == "" || !explicit().MatchString(s) {
 		return ownText(":", s), nil
 	}
 	switch prefix {
@@ -157,7 +158,7 @@ func conditions(tag, s string) (Query, error) {
 	if tag != "" {
 		q.Tags.List = []Condition{{Subject: "tag", Op: "=", Value: tag}}
 	}
-	marks := connector.FindAllStringIndex(s, -1)
+	marks := connector().FindAllStringIndex(s, -1)
 	switch {
 	case len(s) <= 1:
 	case len(marks) == 0 || marks[0][0] != 0:

@@ -1,10 +1,10 @@
 package locator
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -56,10 +56,10 @@ func entersRoot(n *semantic.Node) bool {
 	return n.Parent != nil && (n.Doc != n.Parent.Doc || n.Shadow && !n.Parent.Shadow)
 }
 
-var plainName = regexp.MustCompile(`^[a-z][a-z0-9_.-]*$`)
+var plainName = lazy.Regexp(`^[a-z][a-z0-9_.-]*$`)
 
 func step(tag string) string {
-	if plainName.MatchString(tag) {
+	if plainName().MatchString(tag) {
 		return tag
 	}
 	return "*[local-name()=" + xpathString(tag) + "]"
@@ -67,7 +67,7 @@ func step(tag string) string {
 
 // foreign reports whether n is SVG or MathML, which a bare name does not select in an HTML document.
 func foreign(n *semantic.Node) bool {
-	if !plainName.MatchString(n.Tag) {
+	if !plainName().MatchString(n.Tag) {
 		return false
 	}
 	switch n.Tag {

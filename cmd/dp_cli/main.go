@@ -1,4 +1,9 @@
 // Command dp_cli lets an agent at a shell use a real browser. Run dp_cli --help, or see docs/commands.md.
+//
+// The settings below spare each start some system calls.
+//
+//go:debug updatemaxprocs=0
+//go:debug decoratemappings=0
 package main
 
 import (
@@ -7,15 +12,21 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/dpcli/dpcli"
 	"github.com/dpcli/dpcli/internal/host"
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// A second Ctrl-C ends the process at once.
-	context.AfterFunc(ctx, stop)
+	ctx, cancel := context.WithCancel(context.Background())
+	// Catching signals costs two threads, which a quick command can do without: its death cancels its call too.
+	time.AfterFunc(20*time.Millisecond, func() {
+		caught, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		<-caught.Done()
+		stop() // a second Ctrl-C ends the process at once
+		cancel()
+	})
 	os.Exit(run(ctx, os.Args[1:], streams{os.Stdin, os.Stdout, os.Stderr}))
 }
 

@@ -3,7 +3,6 @@ package browser
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,8 @@ import (
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
+
+	"github.com/dpcli/dpcli/internal/lazy"
 )
 
 // maxLog is how many console messages and requests a tab keeps.
@@ -35,7 +36,7 @@ type request struct {
 }
 
 // longNumber matches the time stamps and nonces that make each poll's address differ.
-var longNumber = regexp.MustCompile(`[0-9.]{8,}`)
+var longNumber = lazy.Regexp(`[0-9.]{8,}`)
 
 func (t *Tab) onNetworkEvent(m *cdproto.Message) {
 	on(m, network.RequestWillBeSent, t.onRequest)
@@ -85,7 +86,7 @@ func (t *Tab) onRequest(e *network.EventRequestWillBeSent) {
 
 // caused reports whether a request follows from the action in hand. One that the page keeps making by itself is a poll.
 func (t *Tab) caused(r *network.Request) bool {
-	key := longNumber.ReplaceAllString(shortURL(r.URL), "")
+	key := longNumber().ReplaceAllString(shortURL(r.URL), "")
 	for _, entry := range r.PostDataEntries {
 		key += string(entry.Bytes)
 	}

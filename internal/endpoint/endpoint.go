@@ -12,10 +12,11 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dpcli/dpcli/internal/lazy"
 )
 
 // Parse reads an address with one of the schemes. Without a scheme it has the first, and a bare port is on loopback.
@@ -42,12 +43,12 @@ func Parse(address string, schemes ...string) (*url.URL, error) {
 }
 
 // plainPath matches the paths that are known to be no secret. Some hosts put an access token in the path.
-var plainPath = regexp.MustCompile(`^(/wd/hub|/json/version|/devtools/browser(/[0-9a-f-]{36})?)?/?$`)
+var plainPath = lazy.Regexp(`^(/wd/hub|/json/version|/devtools/browser(/[0-9a-f-]{36})?)?/?$`)
 
 // Public returns an address without what may be a credential, and whether anything had to go.
 func Public(u *url.URL) (public string, secret bool) {
 	public = u.Scheme + "://" + u.Host
-	if !plainPath.MatchString(u.Path) {
+	if !plainPath().MatchString(u.Path) {
 		return public, true
 	}
 	return public + strings.TrimSuffix(u.Path, "/"), u.User != nil || u.RawQuery != ""
@@ -57,7 +58,7 @@ func Public(u *url.URL) (public string, secret bool) {
 func Scrub(text string, u *url.URL) string {
 	password, _ := u.User.Password()
 	secrets := []string{u.String(), u.User.String(), password, u.User.Username(), u.RawQuery}
-	if !plainPath.MatchString(u.Path) {
+	if !plainPath().MatchString(u.Path) {
 		secrets = append(secrets, u.EscapedPath(), u.Path)
 	}
 	for _, values := range u.Query() {

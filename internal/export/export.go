@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"unicode"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/project"
 )
 
@@ -148,12 +148,12 @@ func oneLine(s string) string {
 	}, s)
 }
 
-var signedNumber = regexp.MustCompile(`^([-+]\p{Sc}?(\d[\d,. ]*|\.\d+)([eE][-+]?\d+)?( ?[%\p{Sc}])?|-+)$`)
+var signedNumber = lazy.Regexp(`^([-+]\p{Sc}?(\d[\d,. ]*|\.\d+)([eE][-+]?\d+)?( ?[%\p{Sc}])?|-+)$`)
 
 // inert puts an apostrophe before a cell that a spreadsheet would run.
 func inert(cell string) string {
 	start := strings.TrimLeftFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	if strings.IndexAny(start, "=+-@＝＋－＠") != 0 || signedNumber.MatchString(start) {
+	if strings.IndexAny(start, "=+-@＝＋－＠") != 0 || signedNumber().MatchString(start) {
 		return cell
 	}
 	return "'" + cell

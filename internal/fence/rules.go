@@ -7,12 +7,13 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/idna"
+
+	"github.com/dpcli/dpcli/internal/lazy"
 )
 
 // Rules are the hosts that a browser may reach. With none, it may reach all.
@@ -23,7 +24,7 @@ type rule struct {
 	below      bool   // the names under host, not host itself
 }
 
-var hostName = regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`)
+var hostName = lazy.Regexp(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`)
 
 // Parse reads patterns such as "example.com", "*.example.com", "localhost:3000" and "[::1]". A site's bare address, as
 // in "https://example.com/", stands for its host.
@@ -65,7 +66,7 @@ func parseRule(pattern string) (r rule, ok bool) {
 	if _, err := netip.ParseAddr(r.host); err == nil {
 		return r, !r.below
 	}
-	return r, hostName.MatchString(r.host)
+	return r, hostName().MatchString(r.host)
 }
 
 // canonical spells a host as the browser does.

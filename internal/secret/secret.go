@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"html"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -99,9 +99,7 @@ func (s *Set) Text(text string) string {
 }
 
 // ours matches refs and ids, which a secret of digits may happen to be part of.
-var ours = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:[er][1-9][0-9]{3,7}|(?:page|snap|rt|sess|tab|fp)_[0-9a-f]{6,16})\b`)
-})
+var ours = lazy.Regexp(`\b(?:[er][1-9][0-9]{3,7}|(?:page|snap|rt|sess|tab|fp)_[0-9a-f]{6,16})\b`)
 
 // spare masks text around our refs and ids.
 func spare(r *strings.Replacer, text string) string {
