@@ -244,7 +244,8 @@ func (fam *family) leader(c *cluster) *cluster {
 		return c
 	case lead == nil || !fam.kids[c.members[0]].Block() && !fam.kids[lead.members[0]].Block() && !fam.startsLines(c):
 		return nil
-	case lead.members[0] < c.members[0] && 10*len(lead.members) >= 7*len(c.members) || fam.titles(lead) && !fam.titles(c):
+	case lead.members[0] < c.members[0] && 10*len(lead.members) >= 7*len(c.members) ||
+		fam.titles(lead) && !fam.titles(c) && lead.members[len(lead.members)-1] < c.members[len(c.members)-1]:
 		return lead
 	}
 	return c
@@ -366,7 +367,7 @@ func byTerm(kids []*semantic.Node) []Item {
 
 // definitions returns the entries of a definition list, however unlike they are.
 func (f *finder) definitions(n *semantic.Node, kids []*semantic.Node) *run {
-	if n.Tag != "dl" {
+	if n.Tag != "dl" || kids[0].Tag == "dd" && kids[len(kids)-1].Tag == "dt" {
 		return nil
 	}
 	items := slices.DeleteFunc(byTerm(kids), func(it Item) bool { return it.first().Tag != "dt" })

@@ -105,13 +105,13 @@ func picture(n *semantic.Node) string {
 	src, set := n.Attr("src"), n.Attr("srcset")
 	for _, a := range n.Attrs {
 		switch {
-		case a.Name == "src" || a.Name == "srcset" || !isAddress(a.Value):
+		case a.Name == "src" || a.Name == "srcset" || strings.HasPrefix(a.Name, "on") || !isAddress(a.Value):
 		case strings.HasSuffix(a.Name, "srcset"):
 			set = a.Value
 		case containsAny(a.Name, "hover", "zoom", "err", "fallback", "default", "placeholder", "large", "big", "full", "alt", "title"):
-		case containsAny(a.Name, "src", "lazy", "original", "echo"):
+		case containsAny(a.Name, "src", "lazy", "original", "echo", "load"):
 			return a.Value
-		case isPlaceholder(src) && !strings.HasPrefix(a.Name, "on") && a.Name != "style" && imageFile().MatchString(a.Value):
+		case isPlaceholder(src) && a.Name != "style" && imageFile().MatchString(a.Value):
 			src = a.Value
 		}
 	}
@@ -134,7 +134,7 @@ func picture(n *semantic.Node) string {
 
 func isPlaceholder(src string) bool {
 	file := strings.ToLower(src[strings.LastIndexByte(src, '/')+1:])
-	return !isAddress(src) || containsAny(file, "blank", "placeholder", "loading", "spacer", "lazy", "pixel.", "grey.", "transparent", "1x1")
+	return !isAddress(src) || containsAny(file, "blank", "placeholder", "loading", "spacer", "lazy", "pixel.", "grey.", "transparent", "1x1", "default", "nopic", "noimg", "empty")
 }
 
 func backdrop(n *semantic.Node) string {
@@ -150,6 +150,10 @@ func backdrop(n *semantic.Node) string {
 			}
 			if m := backgroundImage().FindStringSubmatch(a.Value); m != nil && isAddress(m[1]) {
 				return m[1]
+			}
+		default:
+			if strings.HasPrefix(a.Name, "data-") && len(n.Children) == 0 && containsAny(a.Name, "img", "image", "thumb") && imageFile().MatchString(a.Value) && isAddress(a.Value) {
+				return a.Value
 			}
 		}
 	}

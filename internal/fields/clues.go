@@ -285,7 +285,7 @@ func (s *slot) fits(k *kind) float64 {
 	figures, dates, prices := s.figures, s.forms[dateText], s.forms[priceText]
 	switch k.content {
 	case aDate:
-		return max(dates, 0.7*figures*truth(s.length < 36)*(1-prices)*(1-0.6*s.forms[bareNumber]))
+		return max(dates, s.matching(wholeClock), 0.7*figures*truth(s.length < 36)*(1-prices)*(1-0.6*s.forms[bareNumber]))
 	case aPrice:
 		return truth(s.length < 48 && dates < 0.5) * min(1, 1.5*figures) * (0.8 + 0.2*prices) * (1 - 0.7*s.share(isPercentage))
 	case aCount:
@@ -325,7 +325,7 @@ func (s *slot) looksLike(k *kind) float64 {
 func (s *slot) weighLooks(k *kind) float64 {
 	switch k.name {
 	case "date":
-		return byForm * s.forms[dateText]
+		return max(byForm*s.forms[dateText], (enough+0.5)*s.matching(wholeClock))
 	case "price":
 		return byForm * max(s.forms[priceText], 0.7*s.matching(priceInText))
 	case "original_price":

@@ -29,8 +29,8 @@ const (
 		`\b[0-3]?\d\.? (?:de )?\pL{3,12}\.?,? (?:de )?(?:19|20)\d\d\b|\d{1,2} ?月 ?\d{1,2} ?日?|(?:19|20)\d\d ?年 ?\d{1,2} ?月|` +
 		`(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?(?:\b` + monthPattern + ` ?\d{1,2}(?:st|nd|rd|th)?\b(?:,? (?:19|20|')\d\d)?|` +
 		`\d{1,2}(?:st|nd|rd|th|\.)?[ -]?(?:of |de )?` + monthPattern + `(?:,?[ -](?:de )?(?:19|20)\d\d|\b))|\b` + monthPattern + `,? (?:19|20)\d\d|` +
-		`\b(?:today|yesterday|tomorrow)\b|[今昨前][天日]`
-	agoPattern = `(?:about |over |almost |less than )?(?:(?:\d+\+?|\ban?|\bone|\ba few) ?(?:s|m|h|d|w|y|mo|(?:sec|second|min|minute|hr|hour|day|wk|week|month|yr|year)s?)\.?,? )+ago|` +
+		`\b(?:today|yesterday|tomorrow|heute|gestern|hoy|ayer)\b|сегодня|вчера|[今昨前][天日]`
+	agoPattern = `(?:about |over |almost |less than )?(?:(?:\d+\+?|\ban?|\bone|\b(?:a )?few) ?(?:s|m|h|d|w|y|mo|(?:sec|second|min|minute|hr|hour|day|wk|week|month|yr|year)s?)\.?,? )+ago|` +
 		`^now$|just (?:now|posted)|last (?:week|month|year)|(?:(?:\d+|[半几一两]) ?个?(?:秒|分钟|分鐘|分|小时|小時|時間|天|日|周|週|星期|月|年) ?)+[前内]|刚刚|剛剛|` +
 		`vor \d+ \w+|il y a \d+ \w+|hace \d+ \w+`
 	datePattern = `(?:` + clockPattern + `,? )?(?:` + dayPattern + `)(?:(?:,| at| @| -|t)? ?` + clockPattern + `)?|` + agoPattern +
@@ -47,6 +47,7 @@ var (
 	wholeDate  = lazyRegexp(`^(?:` + datePattern + `|(?:0\d|1[0-2])[-/][0-3]\d|(?:19|20)\d\d[-/.][01]\d|` +
 		`[0-3]?\d ?/? ?(?:19|20)\d\d[-/.年] ?[01]?\d月?|(?:19|20)\d\d[-/.][01]?\d [0-3]?\d|[01]\d[-/.][0-3]\d ?/? ?(?:19|20)\d\d|(?:19|20)\d\d [01]\d[-/.][0-3]\d)` +
 		`(?: ?(?:发布|更新|发表|星期.|周.))?$|^` + clockPattern + ` ?(?:发布|更新)$`)
+	wholeClock    = lazyRegexp(`(?i)^` + clockPattern + `$`)
 	priceInText   = lazyRegexp(`(?i)` + pricePattern)
 	wholePrice    = lazyRegexp(`^(?:from |ab |now |only )?(?:` + pricePattern + `)(?: ?(?:[起*]|usd|eur|each|(?:/|per |an? ) ?[\pL²]{1,7}))?$`)
 	wholeNumber   = lazyRegexp(`^[-+#]?\d[\d.,]*(?: ?[km万亿w%])?\+?$`)
@@ -94,7 +95,7 @@ func isCountWord(word string) bool {
 
 // mayBeDate spares most text the pattern, which is slow.
 func mayBeDate(s string) bool {
-	if strings.ContainsAny(s, "天日前内刚剛月:：") || containsAny(s, "ago", "now", "day", "just", "last", "tomorrow") {
+	if strings.ContainsAny(s, "天日前内刚剛月:：") || containsAny(s, "ago", "now", "day", "just", "last", "heute", "gestern", "сегодня", "вчера", "tomorrow") {
 		return true
 	}
 	for i := 1; i < len(s)-1; i++ {

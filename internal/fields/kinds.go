@@ -51,12 +51,12 @@ var kinds = []*kind{
 	{name: "date", content: aDate,
 		names: "date time datetime timestamp published posted created pubdate age when day released submitted opened asked added " +
 			"日期 时间 時間 发布于 发表于 创建于 datum fecha",
-		hints: "ago timeago dateline pubtime sj rq", near: "updated year"},
+		hints: "calendar ago timeago dateline pubtime sj rq", near: "updated year"},
 	{name: "updated", content: aDate, names: "updated modified edited update lastpost activity 更新 更新时间 更新日期 更新于 修改时间 最后更新 最后发表 最后回复", near: "date"},
 	{name: "deadline", content: aDate, names: "deadline due expires closing closes 截止 截止时间 截止日期"},
 	{name: "year", content: aFigure, names: "year yr 年份 年度 年代", values: lazyRegexp(`^\(?(19|20)\d\d\)?[年.]?$`), sure: 5},
 	{name: "salary", content: aPrice, names: "salary pay wage compensation 薪资 薪水 工资 月薪 薪酬 年薪 待遇", hints: "sal",
-		values: lazyRegexp(`(?i)\d ?[k千万]? ?[-–~] ?\p{Sc}?[\d.]+ ?[k千]|\d[千万]-[\d.]+万|\d.*(万/[月年]|a year|a month|an hour|per (year|hour|annum)|/(yr|hr|year|hour)|薪)|面议`), sure: 7, near: "price"},
+		values: lazyRegexp(`(?i)\d ?[k千万]? ?[-–~] ?\p{Sc}?[\d.]+ ?[k千]|\d[千万]-[\d.]+万|\d.*(万/[月年]|a year|a month|an hour|per (year|hour|annum)|/(yr|hr|year|hour)|薪)|^\d+-\d+万$|面议`), sure: 7, near: "price"},
 	{name: "price", content: aPrice, names: "price cost amount fee rent total 价格 價格 价 售价 现价 单价 总价 金额 租金 费用 报价 preis prix precio",
 		hints: "money prc", near: "salary"},
 	{name: "original_price", content: aPrice, names: "originalprice oldprice listprice regularprice wasprice marketprice was msrp rrp 原价 市场价 定价 划线价"},
@@ -106,7 +106,7 @@ var kinds = []*kind{
 		sure:   4},
 	{name: "condition", names: "condition 成色", values: lazyRegexp(`(?i)^(used|brand new|pre-owned|refurbished|like new|全新|.成新)$`), sure: 5},
 	{name: "language", names: "language lang 语言"},
-	{name: "experience", names: "experience 经验 工作年限", hints: "exp", values: lazyRegexp(`^(经验)?(\d+-\d+年|\d+年以[上下内])(经验)?$|经验不限|应届`), sure: 6},
+	{name: "experience", names: "experience 经验 工作年限", hints: "exp", values: lazyRegexp(`^\d+ ?[-–] ?\d+ (?i:yrs|years)$|^\d+年工作经验|^(经验)?(\d+-\d+年|\d+年以[上下内])(经验)?$|经验不限|应届`), sure: 6},
 	{name: "education", names: "education degree 学历", hints: "edu", values: lazyRegexp(`^(本科|大专|硕士|博士|高中|中专|学历不限)`), sure: 6},
 	{name: "email", names: "email mail 邮箱", values: lazyRegexp(`^[\w.+-]+@[\w-]+\.[\w.]+$`), sure: 9},
 	{name: "phone", content: aFigure, names: "phone tel telephone mobile 电话 手机",
@@ -119,7 +119,7 @@ var kinds = []*kind{
 
 const places = `^(北京|上海|天津|重庆|广州|深圳|杭州|南京|苏州|成都|武汉|西安|长沙|郑州|青岛|济南|合肥|福州|厦门|东莞|佛山|宁波|无锡|沈阳|大连|昆明|南昌|南宁|贵阳|太原|` +
 	`石家庄|哈尔滨|长春|珠海|香港|台北|广东|浙江|江苏|山东|四川|湖北|湖南|河南|河北|福建|安徽|辽宁|陕西|江西|云南|广西)(市|省|$|[-·/ ,(（]|\p{Han}{1,4}[区县市]$)|` +
-	`^\p{Han}{2,4}[市省区县]$|^[\pL .'-]+, [A-Z]{2}( \d{5})?( \(.*\))?$|` +
+	`^\p{Han}{2,4}[市省区县]$|^\d{5} \p{Lu}\p{Ll}+$|^[\pL .'-]+, [A-Z]{2}( \d{5})?( \(.*\))?$|` +
 	`(^|, |\()(Remote|Worldwide|Anywhere|USA|UK|United States|United Kingdom|Canada|Australia|Germany|France|Spain|Italy|Netherlands|India|China|Japan|Brazil|` +
 	`Singapore|London|Paris|Berlin|New York|San Francisco|Tokyo|Toronto|Sydney|Amsterdam|Dublin|Chicago|Boston|Seattle|Los Angeles)($|[,)]| \(| -)`
 

@@ -90,7 +90,7 @@ func (l *list) byKind(k *kind, name string) (field, bool) {
 	// A slot may be two things, as the name of a firm is the title in a directory of firms.
 	for _, c := range l.claims(k) {
 		title := l.named[kindNamed("title")]
-		if c.evidence >= byIcon || c.evidence >= enough && (k.content == anImage || c.slot != title.slot && max(c.slot.clues[k], c.slot.looksLike(k)) >= enough && (k.content == shortText || k.content == aFigure)) {
+		if c.evidence >= byIcon || c.evidence >= enough && (k.content == anImage || c.slot != title.slot && max(c.slot.clues[k], c.slot.looksLike(k)) >= enough && k.content != anyText && k.content != aCount && k.content != aPrice && k.name != "updated") {
 			return l.fieldOf(c), true
 		}
 	}

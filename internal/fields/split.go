@@ -113,7 +113,8 @@ func dateAmongWords(text string) []int {
 	}
 	before, _ := utf8.DecodeLastRuneInString(text[:m[0]])
 	after, _ := utf8.DecodeRuneInString(text[m[1]:])
-	if unicode.IsDigit(before) || unicode.IsLetter(before) && before != '于' || unicode.IsDigit(after) || unicode.IsLetter(after) {
+	verb := m[0] == 0 && isHan(after) && width(text[m[1]:]) <= 4 // as in "3天前提问"
+	if unicode.IsDigit(before) || unicode.IsLetter(before) && before != '于' || unicode.IsDigit(after) || unicode.IsLetter(after) && !verb {
 		return nil
 	}
 	return m
