@@ -250,3 +250,11 @@ func TestClickOnAPhone(t *testing.T) {
 	show(t, s, `<div style="height:3000px"></div><p style="text-align:right"><button>No</button><button id=yes onclick="textContent = 'Tapped'">Yes</button></p>`)
 	wantText(t, do(t, s, "click", "locator", "#yes").Text, "Tapped")
 }
+
+// The cases play in new tabs. In the first one the browser gives the focus to its address bar.
+func TestTypeInACrossSiteFrameOfTheFirstTab(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, dpcli.Options{})
+	do(t, s, "open", "url", browsertest.Files(t, casesDir, false)+"frames-cross-origin.html")
+	wantText(t, do(t, s, "type", "locator", "#amount", "text", "25").Text, `= "25"`)
+}

@@ -54,6 +54,8 @@ func (b *Browser) onAttached(parent *Tab, e *target.EventAttachedToTarget) {
 			f.parent = info.ParentFrameID
 		}
 		parent.enable(s)
+		// Its renderer would take the page for unfocused while the address bar has the focus, as in the first tab.
+		send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	case parent == nil && info.Type == "page" && info.Subtype == "" && b.tabOf(info.TargetID) == nil && !internalPage(info.URL):
 		t := newTab(b, s, info)
 		t.foreign = t.foreign && b.lease == nil // all of a Grid's browser is ours
