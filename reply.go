@@ -26,12 +26,15 @@ type Envelope struct {
 
 // JSON returns the envelope on one line. It copies Data as it is, which json.Marshal would check and escape.
 func (e Envelope) JSON() []byte {
-	data := e.Data
+	data, failure := []byte(e.Data), []byte("null")
 	if data == nil {
 		data = []byte("null")
 	}
+	if e.Error != nil {
+		failure = mustMarshal(e.Error)
+	}
 	return fmt.Appendf(nil, `{"ok":%t,"session":%s,"action":%s,"data":%s,"error":%s}`,
-		e.OK, mustMarshal(e.Session), mustMarshal(e.Action), []byte(data), mustMarshal(e.Error))
+		e.OK, mustMarshal(e.Session), mustMarshal(e.Action), data, failure)
 }
 
 // Reply is part of every result.
