@@ -39,7 +39,7 @@ var captureSnapshot = cdp.Command[domsnapshot.CaptureSnapshotParams, aria.Snapsh
 type probe struct {
 	Width, Height float64
 	Version       int
-	Elements      int
+	Nodes         int
 }
 
 // Capture reads the whole page, frames included.
@@ -176,7 +176,7 @@ func (t *Tab) readPart(ctx context.Context, f *frame) (*aria.Part, probe, error)
 	if err != nil {
 		return nil, facts, err
 	}
-	if facts.Elements > aria.MaxNodes {
+	if facts.Nodes > aria.MaxNodes {
 		return nil, facts, aria.ErrTooLarge
 	}
 	snapshot := send(s, captureSnapshot, domsnapshot.CaptureSnapshotParams{ComputedStyles: aria.Styles()})

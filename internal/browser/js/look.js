@@ -10,6 +10,15 @@ function focusedElement() {
   }
 }
 
+/** @returns {number} the elements of a page, and of a large one its text and comments too, which are slower to count */
+function nodeCount() {
+  const elements = document.getElementsByTagName('*').length;
+  if (elements < 100000) return elements;
+  let count = 0;
+  for (const walker = document.createTreeWalker(document); walker.nextNode();) count++;
+  return count;
+}
+
 /** @returns {[string, Element[], Element[], Element[], Element[]]} facts, then the focused, modal, mixed and invalid elements */
 api.probe = () => {
   const view = visualViewport ?? {width: innerWidth, height: innerHeight};
@@ -18,7 +27,7 @@ api.probe = () => {
     width: zoomed ? view.width : innerWidth,
     height: zoomed ? view.height : innerHeight,
     version: api.version(),
-    elements: document.getElementsByTagName('*').length,
+    nodes: nodeCount(),
   };
   const focused = document.hasFocus() ? focusedElement() : null;
   const fields = [...document.querySelectorAll('input:indeterminate[type=checkbox], input:user-invalid, select:user-invalid, textarea:user-invalid')];
