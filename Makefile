@@ -4,8 +4,9 @@ RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
 .PHONY: build setup demo test lint cross golden soak bench dist test-gitea test-grid test-mcp test-playwright test-react
 
+# Without cgo the binary is static, and starts sooner.
 build:
-	go build -o bin/ ./cmd/dp_cli
+	CGO_ENABLED=0 go build -o bin/ ./cmd/dp_cli
 
 setup:
 	scripts/setup

@@ -123,6 +123,8 @@ func Serve(ctx context.Context, name, stateDir string) error {
 	}
 	defer log.Close()
 	o := &owner{engine: e, log: slog.New(slog.NewTextHandler(log, nil))}
+	o.tidy = time.AfterFunc(tidyAfter, debug.FreeOSMemory)
+	defer o.tidy.Stop()
 	o.log.Info("started", "build", Version())
 	if err := host.Serve(ctx, s.dir, o, o.log); err != nil {
 		return classify(err)
@@ -130,10 +132,14 @@ func Serve(ctx context.Context, name, stateDir string) error {
 	return nil
 }
 
+// tidyAfter is the pause after which an owner gives back the memory that a large page took.
+const tidyAfter = 5 * time.Second
+
 // owner puts an engine behind a socket.
 type owner struct {
 	engine *engine
 	log    *slog.Logger
+	tidy   *time.Timer
 	idle   atomic.Int64
 	closed atomic.Bool
 	warned sync.Map // the other builds that have called
@@ -160,6 +166,7 @@ func (w *owner) Handle(ctx context.Context, r host.Request, progress func(string
 		ctx, cancel = context.WithDeadline(ctx, o.Deadline)
 		defer cancel()
 	}
+	defer w.tidy.Reset(tidyAfter)
 	return w.engine.handle(ctx, r.Action, o, progress)
 }
 

@@ -61,13 +61,14 @@ func Build(c *Capture) (*semantic.Tree, error) {
 	if len(c.Parts) == 0 || len(c.Parts[0].Snapshot.Documents) == 0 {
 		return nil, errMalformed
 	}
-	count := 0
+	count, generated := 0, 0 // list markers and the like are not DOM nodes
 	for _, p := range c.Parts {
 		for i := range p.Snapshot.Documents {
-			count += len(p.Snapshot.Documents[i].Nodes.Parent)
+			nodes := &p.Snapshot.Documents[i].Nodes
+			count, generated = count+len(nodes.Parent), generated+len(nodes.Pseudo.Index)
 		}
 	}
-	if count > MaxNodes {
+	if count-generated > MaxNodes {
 		return nil, ErrTooLarge
 	}
 	b := &builder{capture: c, scale: deviceScale(c), items: make([]*item, 0, count), built: map[[2]int]bool{}}
