@@ -258,3 +258,13 @@ func TestTypeInACrossSiteFrameOfTheFirstTab(t *testing.T) {
 	do(t, s, "open", "url", browsertest.Files(t, casesDir, false)+"frames-cross-origin.html")
 	wantText(t, do(t, s, "type", "locator", "#amount", "text", "25").Text, `= "25"`)
 }
+
+// BenchmarkType types forty characters.
+func BenchmarkType(b *testing.B) {
+	s := newSession(b, dpcli.Options{Format: dpcli.FormatText})
+	show(b, s, `<input>`)
+	ref := refOf(b, s, "input")
+	for b.Loop() {
+		do(b, s, "type", "ref", ref, "text", strings.Repeat("Word ", 8))
+	}
+}

@@ -41,6 +41,7 @@ type caseTarget struct {
 
 // TestCases plays pages on which a driver can say "ok" and do the wrong thing. Each ends by checking the page's own state.
 func TestCases(t *testing.T) {
+	t.Parallel()
 	files, err := filepath.Glob(filepath.Join(casesDir, "*.json"))
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no cases (%v)", err)
@@ -53,7 +54,7 @@ func TestCases(t *testing.T) {
 	close(queue)
 	// Most of the time goes to waiting for what must be refused, so there are more players than cores.
 	var players sync.WaitGroup
-	for range 4 {
+	for range 6 {
 		s := newSession(t, dpcli.Options{})
 		players.Go(func() {
 			for file := range queue {

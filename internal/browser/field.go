@@ -20,7 +20,8 @@ type Field struct {
 	// Picked is true for a date, a time, a colour or a range, which takes its value whole.
 	Picked bool
 
-	aim *Aim
+	aim   *Aim
+	paced bool
 }
 
 // Focus gives the focus to the mark's text field, if that can hold text.
@@ -123,7 +124,7 @@ func (f *Field) sync(ctx context.Context, keys *int) error {
 		Keys   int
 		Astray bool
 	}
-	if err := f.run(ctx, "countKeys", &got); err != nil {
+	if err := f.run(ctx, "countKeys", &got, f.paced); err != nil {
 		return err
 	}
 	if keys != nil {
@@ -135,13 +136,21 @@ func (f *Field) sync(ctx context.Context, keys *int) error {
 	return nil
 }
 
-// keyedTail is how many characters of a long text get key events. The start goes in at once, as a paste does.
-const keyedTail = 200
+const (
+	// maxPaced is the longest text in which the page's timers run after each key, which takes a frame. Masks that work
+	// on a timer lose keys otherwise, and what they guard is short.
+	maxPaced = 32
+	// A text longer than maxKeyed goes in at once, as a paste does, but for its last keyedTail characters.
+	maxKeyed, keyedTail = 200, 10
+)
 
 // Type types text at the caret, and returns how many bytes of it have arrived. After an *Obstacle the rest may follow.
 func (f *Field) Type(ctx context.Context, text string) (done int, err error) {
 	runes := []rune(text)
-	keyed := func(i int) bool { return f.Rich && runes[i] == '\n' || i >= len(runes)-keyedTail && onKey(runes[i]) }
+	f.paced = len(runes) <= maxPaced
+	keyed := func(i int) bool {
+		return f.Rich && runes[i] == '\n' || onKey(runes[i]) && (len(runes) <= maxKeyed || i >= len(runes)-keyedTail)
+	}
 	for at, end := 0, 1; at < len(runes) && err == nil; at, end = end, end+1 {
 		var arrived bool
 		if keyed(at) {

@@ -195,11 +195,13 @@ async function onTheMove(el, was) {
   const box = el.getBoundingClientRect();
   // A script that animates by a timer may skip several frames.
   const until = Math.max(0, ...above.flatMap(a => restyled.get(a) ?? []).map(({at, gap}) => at + 120 + (gap < 400 ? gap : 0)));
-  if (was && until < performance.now() && near(box, was)) return false;
-  do {
+  // A neighbour that grows pushes it along, and shows no progress in its first frames.
+  const pushed = document.getAnimations().some(a => animates(a, /width|height|margin|padding|grid|flex/i) && !endless(a));
+  let frames = pushed ? 4 : was && near(box, was) ? 0 : 1;
+  while (frames-- > 0 || performance.now() < until) {
     await afterFrame();
     if (el.isConnected && !near(el.getBoundingClientRect(), box)) return true;
-  } while (performance.now() < until);
+  }
   return false;
 }
 
@@ -240,8 +242,8 @@ api.aim = async (el, options, ...others) => {
   if (options.align) anchor.scrollIntoView({block: options.align, inline: options.align, behavior: 'instant'});
   let found = survey(mark);
   if (!found.taker && !options.align) return sighting(coverObstacle(el, found.cover));
-  // A box that is where the capture saw it is at rest, if time has passed or nothing in the page could move it.
-  const calm = options.aged || (api.version() === options.version && document.getAnimations().every(a => endless(a) || !animates(a, GEOMETRY)));
+  // A box that is where the capture saw it is at rest, if time has passed or no script has touched the page.
+  const calm = options.aged || api.version() === options.version;
   if (!options.beneath && await onTheMove(anchor, calm && !options.align ? options.was : null)) return sighting({kind: 'moving'});
   if ((obstacle = stateObstacle(mark))) return sighting(obstacle);
   found = survey(mark);

@@ -188,11 +188,11 @@ function announce(field) {
 }
 
 /**
- * Lets a mask or a framework finish with the last key.
+ * @param {boolean} paced whether to let the page's timers finish with the last key first
  * @returns {Promise<{keys: number, astray: boolean}>} the keys that have arrived since the last call, and whether more would
  */
-api.countKeys = async () => {
-  await afterTimers();
+api.countKeys = async paced => {
+  if (paced) await afterTimers();
   const {keys, astray} = typing;
   typing.keys = 0;
   return {keys, astray: astray || (typing.armed && !onCourse(typing))};
