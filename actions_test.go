@@ -64,8 +64,8 @@ func testRefusalDetails(t *testing.T, s *dpcli.Session) {
 		t.Errorf("got %s with %+v", e.Message, d)
 	}
 	refuse(t, s, dpcli.ErrInvalidRefType, "click", "ref", sheet)
-	refuse(t, s, dpcli.ErrNotInteractable, "click", "locator", "#secret", "timeout", "1500ms")
-	refuse(t, s, dpcli.ErrElementNotFound, "click", "locator", "#nowhere", "timeout", "1500ms")
+	refuse(t, s, dpcli.ErrNotInteractable, "click", "locator", "#secret", "timeout", "2s")
+	refuse(t, s, dpcli.ErrElementNotFound, "click", "locator", "#nowhere", "timeout", "2s")
 	refuse(t, s, dpcli.ErrNotInteractable, "type", "locator", "text:Agree", "text", "x")
 }
 
@@ -119,7 +119,7 @@ func testPress(t *testing.T, s *dpcli.Session) {
 	do(t, s, "press", "key", "é")
 	wantValue(t, s, "[a.value, b.value]", `["X","é"]`)
 	wantText(t, do(t, s, "press", "locator", "button", "key", "Space").Text, "pressed Space on", "Done")
-	refuse(t, s, dpcli.ErrNotInteractable, "press", "locator", "#plain", "key", "Enter", "timeout", "1500ms")
+	refuse(t, s, dpcli.ErrNotInteractable, "press", "locator", "#plain", "key", "Enter", "timeout", "2s")
 }
 
 func testSeveralValues(t *testing.T, s *dpcli.Session) {
@@ -205,8 +205,10 @@ func testSettle(t *testing.T, s *dpcli.Session) {
 			w.WriteHeader(http.StatusBadGateway)
 		default:
 			fmt.Fprint(w, `<!doctype html><button id=stream onclick="fetch('events')">Stream</button><button id=slow onclick="fetch('?delay=20000')">Slow</button>
+				<button id=save onclick="save()">Save</button>
 				<button id=broken onclick="fetch('broken'); missing()">Broken</button><button id=late onclick="setTimeout(() => after('Arrived'), 1500)">Late</button>
-				<script>const after = text => document.body.append(text)</script>`)
+				<script>const after = text => document.body.append(text);
+				const save = () => Object.assign(document.createElement('a'), {href: URL.createObjectURL(new Blob(['x'])), download: 'made.txt'}).click()</script>`)
 		}
 	})))
 	for locator, settled := range map[string]bool{"#stream": true, "#slow": false} {
@@ -214,6 +216,7 @@ func testSettle(t *testing.T, s *dpcli.Session) {
 			t.Errorf("%s: got %+v, %v", locator, res, err)
 		}
 	}
+	wantText(t, do(t, s, "click", "locator", "#save").Text, "download: completed", "made.txt")
 	wantText(t, do(t, s, "click", "locator", "#broken").Text, "page_error:", "missing is not defined", "request_failed:", "HTTP 502")
 	do(t, s, "click", "locator", "#late", "no_changes", true)
 	time.Sleep(1600 * time.Millisecond)

@@ -116,6 +116,8 @@ func (a *Actor) try(ctx context.Context, t Target, attempt func(Hit) error) erro
 		if err == nil {
 			a.Hit = hit
 			err = explain(hit, attempt(hit))
+		} else if worst != nil && errors.Is(err, context.DeadlineExceeded) {
+			return worst
 		}
 		wait := a.worthWaiting(err, limit)
 		if wait < 0 {

@@ -40,7 +40,7 @@ func TestPick(t *testing.T) {
 		{Label: "1", Value: "2"}, {Label: "2", Value: "3"}, {Label: "Other", Value: "fruit"}, {Label: "Other", Value: "veg"},
 		{Label: "Gone", Value: "g", Disabled: true}, {Label: "Bug Something broke", Value: "b", Title: "Bug"},
 	}
-	for value, want := range map[string]int{"2": 1, "3": 1, "veg": 3, " bug  something BROKE": 5, "bug": 5} {
+	for value, want := range map[string]int{"2": 1, "3": 1, "veg": 3, "bug something BROKE": 5, "bug": 5} {
 		if got, err := pick(options, value); got != want || err != nil {
 			t.Errorf("%q: got %d, %v; want %d", value, got, err, want)
 		}

@@ -39,6 +39,9 @@ func (b *Browser) onDownloadEvent(m *cdproto.Message) {
 		}
 		b.downloads[e.GUID] = &download{url: shortURL(e.URL), name: safeName(e.SuggestedFilename), began: time.Now()}
 		for _, t := range b.tabs {
+			if t.watch != nil {
+				t.watch.downloadsDue--
+			}
 			if t.mainID() == e.FrameID {
 				t.navigation = idle
 			}

@@ -59,7 +59,11 @@ func (t *Tab) onPageEvent(from session, m *cdproto.Message) {
 	})
 	on(m, input.DragIntercepted, func(e *input.EventDragIntercepted) { t.dragged = e.Data })
 	on(m, runtime.BindingCalled, func(e *runtime.EventBindingCalled) {
-		if e.Name == bindingName {
+		switch {
+		case e.Name != bindingName:
+		case e.Payload == "download":
+			t.watch.expectDownload()
+		default:
 			t.reports = append(t.reports, e.Payload)
 		}
 	})

@@ -25,6 +25,8 @@ type Watch struct {
 	seen      map[string]int
 	tabAsked  time.Time
 	choosing  bool
+	// downloadsDue counts the clicks on links that download, less the downloads that have begun. Either may be told first.
+	downloadsDue int
 }
 
 // Watch starts to follow the tab. Call it before the input, and Stop afterwards.
@@ -56,6 +58,12 @@ func (w *Watch) listen() {
 func (w *Watch) expectTab() {
 	if w != nil {
 		w.tabAsked = time.Now()
+	}
+}
+
+func (w *Watch) expectDownload() {
+	if w != nil {
+		w.downloadsDue++
 	}
 }
 
@@ -129,7 +137,7 @@ func (w *Watch) busy() bool {
 			}
 		}
 	}
-	return t.awaitingRequests() || !opened && time.Since(w.tabAsked) < time.Second
+	return w.downloadsDue > 0 || t.awaitingRequests() || !opened && time.Since(w.tabAsked) < time.Second
 }
 
 // nextFrame lets the page, and the frame that got the input, draw once. It reports whether they stayed as they were.

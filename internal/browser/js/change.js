@@ -68,6 +68,9 @@ async function afterFrame() {
   await afterTimers();
 }
 
+// Of a link that downloads, the browser says nothing until its server has answered.
+globalThis.navigation?.addEventListener('navigate', event => event.downloadRequest !== null && tell('download'));
+
 const GEOMETRY = /transform|translate|scale|rotate|left|right|top|bottom|inset|width|height|margin|grid|flex|offsetDistance/i;
 
 /**
