@@ -47,6 +47,43 @@ var rewrites = []struct {
 	{"a pager is about no page", `<h2>Page 1</h2><button it>Next</button>`, `<h2>Page 2</h2><button it>Next</button>`, false, fingerprint.Healed},
 	{"a form gains a message", `<form><p>Sign in</p><input><button it>Send</button></form>`,
 		`<form><p>Sign in</p><input><button it>Send</button><p>Wrong name</p></form>`, true, fingerprint.Matched},
+	{"a route in a fragment", `<a it href=#/users/1>Open</a>`, `<a href=#/users/2>Open</a>`, true, fingerprint.Missing},
+	{"routes tell rows apart", row("<a href=#/a>Open</a>", it) + row("<a href=#/b>Open</a>", other),
+		row("<a href=#/b>Open</a>", other) + row("<a href=#/a>Open</a>", it), true, fingerprint.Healed},
+	{"a short value in a query", `<a it href=/drop?user=1>Drop</a>`, `<a href=/drop?user=2>Drop</a>`, true, fingerprint.Missing},
+	{"but not a token", `<a it href=/drop?t=0123456789ab>Drop</a>`, `<a it href=/drop?t=ba9876543210>Drop</a>`, true, fingerprint.Matched},
+	{"the amount in a dialog", dialog("<b>$10</b>", it), dialog("<b>$9000</b>", other), true, fingerprint.Missing},
+	{"a count in a dialog", dialog("Total: 3", it), dialog("Total: 300", other), true, fingerprint.Missing},
+	{"but not its countdown", dialog("Closes in 9 s", it), dialog("Closes in 8 s", it), true, fingerprint.Matched},
+	{"a toolbar is about the page", toolbar("<button it>Delete</button>", "Invoice 1"), toolbar("<button>Delete</button>", "Invoice 2"), true, fingerprint.Missing},
+	{"whose title may count", toolbar("<button it>Delete</button>", "Inbox (1)"), toolbar("<button it>Delete</button>", "Inbox (2)"), true, fingerprint.Matched},
+	{"a column's header", slots("Mon 5", "Tue 6", it, other), slots("Mon 12", "Tue 13", other, other), true, fingerprint.Missing},
+	{"columns that trade places", slots("Read", "Write", it, other), slots("Write", "Read", other, other), true, fingerprint.Missing},
+	{"but not its sort arrow", slots("Read", "Write ▲", it, other), slots("Read ▼", "Write", it, other), true, fingerprint.Matched},
+	{"a day's month", calendar("May 2026", 9), calendar("June 2026", 0), true, fingerprint.Missing},
+	{"its year", calendar("<b>May</b> <b>2026</b>", 9), calendar("<b>May</b> <b>2027</b>", 0), true, fingerprint.Missing},
+	{"in Chinese", calendar("2026年5月", 9), calendar("2026年6月", 0), true, fingerprint.Missing},
+	{"a month that is redrawn", calendar("May 2026", 9), calendar("May 2026", 9), false, fingerprint.Healed},
+}
+
+func dialog(amount, control string) string {
+	return "<dialog open><p>Send to Ann?</p><p>" + amount + "</p>" + control + "</dialog>"
+}
+
+func toolbar(control, title string) string {
+	return "<div><div>" + control + "</div></div><div><p>Billing</p><section><h1>" + title + "</h1></section></div>"
+}
+
+func slots(a, b, first, second string) string {
+	return "<table><tr><th>Who<th>" + a + "<th>" + b + "<tr><th>Ann<td>" + first + "<td>" + second + "<tr><th>Bo<td>" + other + "<td>" + other + "</table>"
+}
+
+func calendar(month string, marked int) string {
+	html := "<div><button>‹</button><span>" + month + "</span><button>›</button></div><div>"
+	for day := 1; day <= 30; day++ {
+		html += fmt.Sprintf("<button %s>%d</button>", map[bool]string{true: "it"}[day == marked], day)
+	}
+	return html + "</div>"
 }
 
 const redraw = `<main id=box></main><script>

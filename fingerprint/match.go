@@ -80,7 +80,7 @@ func (m *matcher) claim(r Result, pr *Print) Result {
 		r.Outcome, r.Confidence = Healed, r.Confidence-0.1
 	}
 	// Another address may show other things that read the same.
-	if m.claimed[r.Node.Order] || r.Outcome == Healed && r.Node.Doc.URL != pr.url {
+	if m.claimed[r.Node.Order] || r.Outcome == Healed && r.Node.Doc.URL != pr.url || !m.holds(pr, r.Node) {
 		return Result{}
 	}
 	m.claimed[r.Node.Order] = true

@@ -6,7 +6,6 @@
 package fingerprint
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -23,6 +22,12 @@ type Page struct {
 	alike  map[uint64]*kin
 	tables map[class]*table
 	read   map[string]reading
+
+	// These are filled as they are asked for.
+	columns map[*semantic.Node]uint64   // by cell
+	headers map[*semantic.Node][]uint64 // by table
+	boxes   map[*semantic.Node][2]uint64
+	titled  map[*semantic.Document][2]uint64
 }
 
 // facts are what the index knows of one node.
@@ -49,7 +54,8 @@ type kin struct {
 
 // Index prepares a tree for Print and Match. Its cost is linear in the size of the tree.
 func Index(t *semantic.Tree) *Page {
-	p := &Page{tree: t, facts: make([]facts, len(t.Nodes)+1), alike: map[uint64]*kin{}, tables: map[class]*table{}, read: map[string]reading{}}
+	p := &Page{tree: t, facts: make([]facts, len(t.Nodes)+1), alike: map[uint64]*kin{}, tables: map[class]*table{}, read: map[string]reading{},
+		columns: map[*semantic.Node]uint64{}, headers: map[*semantic.Node][]uint64{}, boxes: map[*semantic.Node][2]uint64{}}
 	p.collect(t.Root(), textContext{})
 	end := len(t.Nodes)
 	p.facts[end] = facts{piece: int32(len(p.pieces)), stop: int32(end)}
@@ -377,20 +383,3 @@ func neighbour(n *semantic.Node, step int) *semantic.Node {
 }
 
 func byOrder(n *semantic.Node, order int) int { return n.Order - order }
-
-// linkOf hashes where a link leads. Its query counts only between look-alikes, since it often holds a token.
-func linkOf(n *semantic.Node) (h hashes) {
-	href, _, _ := strings.Cut(n.Attr("href"), "#")
-	if href == "" {
-		return h
-	}
-	path, query, _ := strings.Cut(href, "?")
-	h[loose], h[firm] = hashText(hashSeed, path), hashText(hashSeed, href)
-	if strings.Contains(query, "id=") {
-		if values, err := url.ParseQuery(query); err == nil {
-			h[loose] = hashText(h[loose], values.Get("id"))
-		}
-	}
-	h[exact] = h[firm]
-	return h
-}

@@ -25,6 +25,8 @@ type Print struct {
 	// link is the address of a link that says which record it is about, and else 0.
 	link uint64
 
+	occasion occasion
+
 	// namesakes are those that had its loose key, if it took the firm one to tell it apart.
 	namesakes *twins
 	block     [2]int // the page orders that its subject's block spanned
@@ -88,6 +90,14 @@ func (p *Page) describe(n *semantic.Node, pl plan) description {
 			above = [2]uint64{mix(above[0], caption.hashes[loose]), mix(above[1], caption.hashes[firm])}
 		}
 	}
+	var edge uint64
+	if pl.month {
+		edge = p.monthOf(n)
+	}
+	if pl.column && edge == 0 {
+		edge = p.columnOf(n)
+	}
+	above[0], above[1] = above[0]+edge, above[1]+edge
 	if pl.mode == whole && n.Control { // two like icons in one row
 		nodes := p.kinOf(n).nodes
 		first, _ := slices.BinarySearchFunc(nodes, block.Order, byOrder)
@@ -216,17 +226,14 @@ func (p *Page) Print(n *semantic.Node) Print {
 	if pr.plan.mode <= headings {
 		pr.path = pathOf(n)
 	}
+	pr.occasion = p.occasionOf(n, pr.plan)
 	return pr
 }
 
 // anchors reports whether n is the link with which its subject begins, and leads to a page of its own.
 func (p *Page) anchors(n *semantic.Node, subject span) bool {
-	href := n.Attr("href")
-	if n.Tag != "a" || linkOf(n)[loose] == 0 || strings.HasPrefix(href, "javascript:") || strings.HasPrefix(href, "?") {
-		return false
-	}
 	first := p.lead(subject)
-	return first != nil && n.Contains(first.node)
+	return leadsAway(n) && first != nil && n.Contains(first.node)
 }
 
 func (p *Page) parts(s span) []uint64 {

@@ -26,6 +26,8 @@ type plan struct {
 	mode  mode
 	up    uint8 // levels to the ancestor
 	outer uint8 // levels to a repeated block around that, or 0
+	// Whether its column's header counts, and the month before it.
+	column, month bool
 }
 
 const (
@@ -50,7 +52,7 @@ func (p *Page) planFor(n *semantic.Node) plan {
 		pl = p.planOpening(n)
 	}
 	if !alone {
-		pl.outer = p.outerBlock(n, pl.up)
+		pl.outer, pl.column, pl.month = p.outerBlock(n, pl.up), p.spansColumns(n), p.mayBeDay(n)
 	}
 	return pl
 }

@@ -1,0 +1,133 @@
+package fingerprint
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// A control in a grid means nothing without the words at the grid's edge: a seat's column, or a day's month.
+
+// cellOf returns the cell of a table or grid in which n stands, or nil.
+func cellOf(n *semantic.Node) *semantic.Node {
+	const reach = 4
+	for a, up := n, 0; a.Parent != nil && up <= reach; a, up = a.Parent, up+1 {
+		if isRow(a.Parent) {
+			return a
+		}
+	}
+	return nil
+}
+
+func isRow(n *semantic.Node) bool { return n.Tag == "tr" || n.Role == "row" }
+
+// spansColumns reports whether n has a look-alike in another cell of its row.
+func (p *Page) spansColumns(n *semantic.Node) bool {
+	cell := cellOf(n)
+	if cell == nil {
+		return false
+	}
+	previous, next := p.kinAround(n, cell)
+	return firstInside(cell.Parent, previous, next) != nil
+}
+
+// columnOf hashes the header over n, and is 0 if there is none.
+func (p *Page) columnOf(n *semantic.Node) uint64 {
+	cell := cellOf(n)
+	if cell == nil {
+		return 0
+	}
+	row := cell.Parent
+	if _, known := p.columns[cell]; !known {
+		headers, at := p.headersOver(row), 0
+		for _, c := range row.Children {
+			if p.columns[c] = 0; at < len(headers) {
+				p.columns[c] = headers[at]
+			}
+			at += width(c)
+		}
+	}
+	return p.columns[cell]
+}
+
+// headersOver hashes the words over each column of a row's table. Signs are left out, since sorting moves an arrow.
+func (p *Page) headersOver(row *semantic.Node) []uint64 {
+	table := row.Parent
+	if table != nil && (table.Role == "rowgroup" || table.Tag == "tbody") {
+		table = table.Parent
+	}
+	if table == nil {
+		return nil
+	}
+	headers, known := p.headers[table]
+	if known {
+		return headers
+	}
+	nodes := p.tree.Subtree(table)
+	first := nodes[slices.IndexFunc(nodes, isRow)]
+	if slices.ContainsFunc(first.Children, func(c *semantic.Node) bool { return c.Role == "columnheader" }) {
+		for _, c := range first.Children {
+			h := uint64(hashSeed)
+			for _, text := range p.tree.Subtree(c) {
+				for _, word := range tokens(text.Text, nil) {
+					if text.Visibility.Visible && (isWord(word) || isNumber(word)) {
+						h = hashText(h, word)
+					}
+				}
+			}
+			headers = append(headers, slices.Repeat([]uint64{h}, width(c))...)
+		}
+	}
+	p.headers[table] = headers
+	return headers
+}
+
+func width(cell *semantic.Node) int {
+	if cell.IsText() || !cell.Visibility.Visible {
+		return 0
+	}
+	span, _ := strconv.Atoi(cell.Attr("colspan"))
+	return min(max(span, 1), 1000) // the limit of HTML
+}
+
+// mayBeDay reports whether n is one of many controls that are named by a small number alone.
+func (p *Page) mayBeDay(n *semantic.Node) bool {
+	const week = 7
+	return len(n.Name) <= 2 && isNumber(n.Name) && len(p.kinOf(n).nodes) >= week && !leadsAway(n)
+}
+
+var months = set(`january february march april may june july august september october november december
+	jan feb mar apr jun jul aug sep sept oct nov dec 一月 二月 三月 四月 五月 六月 七月 八月 九月 十月 十一月 十二月 月`)
+
+// monthOf hashes the month and year that stand before a day, in one text or in two, and is 0 if there are none.
+func (p *Page) monthOf(n *semantic.Node) (h uint64) {
+	const reach = 110 // six weeks with a note on each day, and the days' names
+	at := int(p.facts[n.Order].piece)
+	for i := at - 1; i >= max(0, at-reach); i-- {
+		switch pc := p.pieces[i]; {
+		case pc.dates():
+			h = mix(h, pc.hashes[exact])
+		case h != 0 && pc.hashes[firm] != 0:
+			return h
+		}
+	}
+	return h
+}
+
+// dates reports whether a piece is a month, a year or both, and no whole date.
+func (pc piece) dates() bool {
+	text := pc.node.Text
+	if pc.node.Tag == "select" || pc.node.Role == "spinbutton" {
+		text = pc.node.Value
+	}
+	if text = strings.TrimSpace(text); len(text) < 3 || len(text) > 24 {
+		return false
+	}
+	var buffer [8]string
+	words := tokens(text, buffer[:0])
+	return len(words) <= 4 && slices.ContainsFunc(words, func(w string) bool {
+		return months[w] || len(w) == 4 && (strings.HasPrefix(w, "20") || strings.HasPrefix(w, "19"))
+	})
+}
