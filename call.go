@@ -40,6 +40,8 @@ type tabState struct {
 	// shown is the page as the caller last saw it, which changes are measured from.
 	shown *view
 	used  time.Time
+	// secrets counts those that are masked in last and shown.
+	secrets int
 }
 
 // view is a capture with its refs.
@@ -166,6 +168,23 @@ func (c *call) state() *tabState {
 	return c.tabs[c.tab]
 }
 
+// masked is state, with any new secret masked in the captures that it holds. A password that is also a word of the page
+// would otherwise read as a change to the page.
+func (c *call) masked() *tabState {
+	state := c.state()
+	if known := c.secrets.Len(); state.secrets != known {
+		state.secrets = known
+		c.keeper.writeSnapshot() // it would read a capture while that is being masked
+		for _, v := range []*view{state.last, state.shown} {
+			if v != nil && v != unseen {
+				c.secrets.Tree(v.Tree)
+				v.refs.Reread()
+			}
+		}
+	}
+	return state
+}
+
 // look waits for a page that is loading, captures it and carries the refs over.
 func (c *call) look() (*view, error) {
 	if _, err := c.tab.AwaitDocument(c.ctx); err != nil {
@@ -180,7 +199,7 @@ func (c *call) look() (*view, error) {
 	}
 	c.secrets.Saw(captured.Passwords)
 	c.secrets.Tree(captured.Tree)
-	state := c.state()
+	state := c.masked()
 	if state.refs == nil || state.refs.ID != captured.PageID {
 		state.refs = c.book.NewPage(captured.PageID)
 	}
@@ -195,7 +214,7 @@ func (c *call) look() (*view, error) {
 // recall is look for a caller that needs only what things are, not where they are or what fields hold: it returns the
 // last capture if the DOM is provably the same.
 func (c *call) recall() (*view, error) {
-	if last := c.state().last; last != nil && !c.tab.Info().Loading && c.tab.Unchanged(c.ctx, last.View) {
+	if last := c.masked().last; last != nil && !c.tab.Info().Loading && c.tab.Unchanged(c.ctx, last.View) {
 		return last, nil
 	}
 	return c.look()

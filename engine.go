@@ -1,6 +1,7 @@
 package dpcli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -84,7 +85,11 @@ func (e *engine) handle(ctx context.Context, action string, o order, progress fu
 		res, err = e.perform(ctx, action, o, progress)
 	}
 	reply := encode(res, err, o.Format)
-	reply.Error, reply.Data = e.secrets.JSON(reply.Error), e.secrets.JSON(reply.Data)
+	// An error's code comes first, and stays whole even if a password is part of it.
+	if rest := bytes.IndexByte(reply.Error, ','); rest > 0 {
+		reply.Error = append(reply.Error[:rest:rest], e.secrets.JSON(reply.Error[rest:])...)
+	}
+	reply.Data = e.secrets.JSON(reply.Data)
 	reply.Text = []byte(e.secrets.Text(string(reply.Text)))
 	return reply
 }

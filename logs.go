@@ -41,8 +41,9 @@ func (s *Session) Console(ctx context.Context, req ConsoleRequest) (*ConsoleResu
 func (c *call) console(req *ConsoleRequest) (*ConsoleResult, error) {
 	res := &ConsoleResult{Messages: []ConsoleMessage{}}
 	var lines []string
+	secrets := c.secrets.Beginnings()
 	for _, m := range skipNewest(c.tab.Messages(req.Errors), req.Offset) {
-		text := c.secrets.Text(m.Text)
+		text := secrets.Text(m.Text)
 		res.Messages = append(res.Messages, ConsoleMessage{m.Level, text})
 		lines = append(lines, "console."+m.Level+": "+quote(semantic.Clip(text, 500)))
 	}
@@ -84,8 +85,9 @@ func (s *Session) Network(ctx context.Context, req NetworkRequest) (*NetworkResu
 func (c *call) network(req *NetworkRequest) (*NetworkResult, error) {
 	res := &NetworkResult{Requests: []NetworkEntry{}}
 	var lines []string
+	secrets := c.secrets.Beginnings()
 	for _, r := range skipNewest(c.tab.Requests(req.Errors), req.Offset) {
-		url := c.secrets.Text(address.WithoutPassword(r.URL))
+		url := secrets.Text(address.WithoutPassword(r.URL))
 		res.Requests = append(res.Requests, NetworkEntry{r.Method, url, r.Type, r.Status, r.Error, r.Pending})
 		outcome := cmp.Or(r.Error, strconv.Itoa(r.Status))
 		if r.Pending && r.Status == 0 {

@@ -193,6 +193,22 @@ func TestSecretsStayOut(t *testing.T) {
 	}
 }
 
+func TestAPasswordThatIsAWordOfThePage(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, dpcli.Options{})
+	show(t, s, `<input id=pw type=password aria-label=Password oninput="console.log('now ' + value)">
+		<ul><li>Ann, element admin <button id=ann>Edit</button><li>Bo <button>Edit</button></ul>`)
+	ann := refOf(t, s, "#ann")
+	if text := do(t, s, "type", "locator", "#pw", "text", "element").Text; strings.Contains(text, "Ann") {
+		t.Errorf("the row is reported as changed:\n%s", text)
+	}
+	do(t, s, "click", "ref", ann)
+	refuse(t, s, dpcli.ErrElementNotFound, "click", "locator", "#none")
+	if text := do(t, s, "console").Text; strings.Contains(text, "elem") || !strings.Contains(text, "now ********") {
+		t.Errorf("the console spells the password out:\n%s", text)
+	}
+}
+
 func TestCredentialsAreNeverStored(t *testing.T) {
 	t.Parallel()
 	home := t.TempDir()

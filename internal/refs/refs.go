@@ -79,6 +79,9 @@ func (p *Page) Index() *fingerprint.Page {
 	return p.index
 }
 
+// Reread notes that the texts of the latest tree were altered.
+func (p *Page) Reread() { p.index = nil }
+
 // Acted notes that a node of the latest tree got input.
 func (p *Page) Acted(n *semantic.Node) { p.acted = n }
 

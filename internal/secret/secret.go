@@ -24,6 +24,7 @@ type Set struct {
 	forms    []string
 	whole    []string // masked only where they are a field's whole value
 	seen     []string
+	typed    []string
 	replacer *strings.Replacer
 }
 
@@ -37,26 +38,44 @@ func (s *Set) Add(text string) {
 		}
 		return
 	}
+	if !slices.Contains(s.typed, text) {
+		s.typed = append(s.typed, text)
+	}
 	query := url.QueryEscape(text)
 	component := strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*").Replace(query)
 	form := strings.NewReplacer("%2A", "*", "~", "%7E").Replace(query)
 	quoted := encode(text)
-	known := len(s.forms)
 	for _, f := range []string{text, semantic.Squash(text), query, component, form, url.PathEscape(text), html.EscapeString(text), string(quoted[1 : len(quoted)-1])} {
 		if !slices.Contains(s.forms, f) {
-			s.forms = append(s.forms, f)
+			s.forms, s.replacer = append(s.forms, f), nil
 		}
 	}
-	if len(s.forms) == known {
-		return
+}
+
+// Len counts the secrets that were added.
+func (s *Set) Len() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.typed) + len(s.whole)
+}
+
+// Beginnings returns a set that also holds the start of each secret, which a page that logs or sends a field's value on
+// every key would otherwise spell out.
+func (s *Set) Beginnings() *Set {
+	const longest = 64
+	s.mu.Lock()
+	typed := s.typed
+	s.mu.Unlock()
+	all := &Set{}
+	for _, text := range typed {
+		all.Add(text)
+		for end := range text {
+			if end <= longest {
+				all.Add(text[:end])
+			}
+		}
 	}
-	// Longest first, so that a secret which holds another is masked whole.
-	slices.SortStableFunc(s.forms, func(a, b string) int { return len(b) - len(a) })
-	var pairs []string
-	for _, f := range s.forms {
-		pairs = append(pairs, f, semantic.Masked)
-	}
-	s.replacer = strings.NewReplacer(pairs...)
+	return all
 }
 
 // Saw notes what a page's password fields hold. We did not type these, and a page may put any word there, so they are
@@ -87,6 +106,15 @@ func (s *Set) Result(data []byte) []byte {
 func (s *Set) current() (*strings.Replacer, []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.replacer == nil && len(s.forms) > 0 {
+		// Longest first, so that a secret which holds another is masked whole.
+		slices.SortStableFunc(s.forms, func(a, b string) int { return len(b) - len(a) })
+		var pairs []string
+		for _, f := range s.forms {
+			pairs = append(pairs, f, semantic.Masked)
+		}
+		s.replacer = strings.NewReplacer(pairs...)
+	}
 	return s.replacer, slices.Concat(s.whole, s.seen)
 }
 
