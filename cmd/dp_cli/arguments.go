@@ -40,13 +40,15 @@ func flagsType(request reflect.Type) reflect.Type {
 		}
 		fields = append(fields, reflect.StructField{Name: fmt.Sprint("F", i), Type: typ, Tag: reflect.StructTag(tag)})
 	}
-	var names, flags []string
-	for _, i := range positional(list) {
-		names, flags = append(names, list[i].Flag()), append(flags, "--"+list[i].Flag())
-	}
-	if names != nil {
-		tag := fmt.Sprintf(`arg:"" optional:"" sep:"none" name:%q help:%q`, strings.Join(names, "> <"), "The same as "+strings.Join(flags, " and ")+".")
-		fields = append(fields, reflect.StructField{Name: "Words", Type: reflect.TypeFor[[]string](), Tag: reflect.StructTag(tag)})
+	places := positional(list)
+	for at, i := range places {
+		// The last takes any that are too many, since kong's own refusal would print them.
+		field := reflect.StructField{Name: "Words", Type: reflect.TypeFor[[]string]()}
+		if at < len(places)-1 {
+			field = reflect.StructField{Name: fmt.Sprint("W", at), Type: reflect.TypeFor[*string]()}
+		}
+		field.Tag = reflect.StructTag(fmt.Sprintf(`arg:"" optional:"" sep:"none" name:%q help:"The same as --%[1]s."`, list[i].Flag()))
+		fields = append(fields, field)
 	}
 	return reflect.StructOf(fields)
 }
@@ -80,10 +82,16 @@ func (l *commandLine) arguments(stdin io.Reader) ([]byte, error) {
 			given[p.Name] = reflect.Indirect(field).Interface()
 		}
 	}
-	if words := flags.FieldByName("Words"); words.IsValid() {
-		if err := placeWords(words.Interface().([]string), list, given); err != nil {
-			return nil, err
+	var words []string
+	for i := len(list); i < flags.NumField(); i++ {
+		if word, single := flags.Field(i).Interface().(*string); !single {
+			words = append(words, flags.Field(i).Interface().([]string)...)
+		} else if word != nil {
+			words = append(words, *word)
 		}
+	}
+	if err := placeWords(words, list, given); err != nil {
+		return nil, err
 	}
 	for _, p := range list {
 		if p.Stdin && given[p.Name] == "-" {

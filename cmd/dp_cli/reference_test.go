@@ -96,7 +96,7 @@ func TestTheReferenceIsCurrent(t *testing.T) {
 	for i, node := range app.Leaves(true) {
 		v, words := list[i], ""
 		for _, arg := range node.Positional {
-			words += " [" + strings.ToUpper(strings.ReplaceAll(arg.Name, "> <", "] [")) + "]"
+			words += " [" + strings.ToUpper(arg.Name) + "]"
 		}
 		fmt.Fprintf(&b, "\n## %s\n\n`dp_cli %s%s`: %s\n%s", v.words(), v.words(), words, v.summary, flagTable(node.Flags))
 		if v.name == "batch" {
