@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -98,7 +99,7 @@ func (p *Page) mayBeDay(n *semantic.Node) bool {
 	return len(n.Name) <= 2 && isNumber(n.Name) && len(p.kinOf(n).nodes) >= week && !leadsAway(n)
 }
 
-var months = set(`january february march april may june july august september october november december
+var months = lazy.Words(`january february march april may june july august september october november december
 	jan feb mar apr jun jul aug sep sept oct nov dec 一月 二月 三月 四月 五月 六月 七月 八月 九月 十月 十一月 十二月 月`)
 
 // monthOf hashes the month and year that stand before a day, in one text or in two, and is 0 if there are none.
@@ -128,6 +129,6 @@ func (pc piece) dates() bool {
 	var buffer [8]string
 	words := tokens(text, buffer[:0])
 	return len(words) <= 4 && slices.ContainsFunc(words, func(w string) bool {
-		return months[w] || len(w) == 4 && (strings.HasPrefix(w, "20") || strings.HasPrefix(w, "19"))
+		return months.Has(w) || len(w) == 4 && (strings.HasPrefix(w, "20") || strings.HasPrefix(w, "19"))
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -235,7 +236,7 @@ func (m *matcher) byNode(pr *Print) Result {
 	if pr.plan.mode == opening && d.setting == pr.setting && len(pr.parts) > 0 && subset(pr.parts, m.parts(m.leadUp(n, block))) {
 		return kept // a message has pushed the opening words down
 	}
-	if pr.plan.mode == beside && d.setting == pr.setting && m.acted != nil && !transitive[strings.ToLower(n.Name)] {
+	if pr.plan.mode == beside && d.setting == pr.setting && m.acted != nil && !transitive.Has(strings.ToLower(n.Name)) {
 		return kept
 	}
 	// Typing changes hints, previews and totals in its own form.
@@ -262,7 +263,7 @@ func (m *matcher) byLead(pr *Print) Result {
 	switch {
 	case d.label != pr.label || d.setting != pr.setting || d.key != pr.key:
 	case pr.link != 0 && linkOf(n)[firm] == pr.link,
-		edited && t.total-d.keys[loose] == pr.others && differences(pr.parts, m.parts(s)) == 1 && !transitive[strings.ToLower(n.Name)]:
+		edited && t.total-d.keys[loose] == pr.others && differences(pr.parts, m.parts(s)) == 1 && !transitive.Has(strings.ToLower(n.Name)):
 		return Result{Node: n, Confidence: 0.7}
 	}
 	return Result{}
@@ -331,9 +332,9 @@ func subset(some, all []uint64) bool {
 }
 
 // transitive names say nothing without an object, so the text beside them is that object and not their output.
-var transitive = set(`delete remove edit approve reject accept decline archive buy pay follow invite assign block ban 删除 编辑 通过 拒绝`)
+var transitive = lazy.Words(`delete remove edit approve reject accept decline archive buy pay follow invite assign block ban 删除 编辑 通过 拒绝`)
 
-var opposites = set(`show hide play pause start stop expand collapse more less on off open close enable disable add added remove
+var opposites = lazy.Words(`show hide play pause start stop expand collapse more less on off open close enable disable add added remove
 	copy copied save saved edit done 展开 收起 显示 隐藏 播放 暂停`)
 
 // toggled reports whether a control that got input has only changed its label. One in a row of like controls may have
@@ -345,8 +346,8 @@ func toggled(before, now *semantic.Node, hasSubject bool) bool {
 	}
 	firstA, restA, _ := strings.Cut(a, " ")
 	firstB, restB, _ := strings.Cut(b, " ")
-	related := restA == restB && (opposites[firstA] && opposites[firstB] || strings.Contains(firstA, firstB) || strings.Contains(firstB, firstA)) ||
-		firstA == firstB && opposites[restA] && opposites[restB]
+	related := restA == restB && (opposites.Has(firstA) && opposites.Has(firstB) || strings.Contains(firstA, firstB) || strings.Contains(firstB, firstA)) ||
+		firstA == firstB && opposites.Has(restA) && opposites.Has(restB)
 	if related && !strings.ContainsAny(firstA+firstB, "0123456789") || now.HasAttr("aria-pressed") || now.HasAttr("aria-haspopup") {
 		return true
 	}

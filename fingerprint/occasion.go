@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -21,7 +22,7 @@ type occasion struct {
 }
 
 // verbs begin the names of controls that do something to a record.
-var verbs = set(`delete remove edit approve reject accept decline archive buy pay follow invite assign block ban save update publish
+var verbs = lazy.Words(`delete remove edit approve reject accept decline archive buy pay follow invite assign block ban save update publish
 	refund ship discard restore revoke suspend mark 删除 编辑 通过 拒绝 保存 发布`)
 
 func (p *Page) occasionOf(n *semantic.Node, pl plan) (o occasion) {
@@ -29,7 +30,7 @@ func (p *Page) occasionOf(n *semantic.Node, pl plan) (o occasion) {
 		return o
 	}
 	first, _, _ := strings.Cut(n.Name, " ")
-	o.verb = verbs[strings.ToLower(first)] && !n.IsField()
+	o.verb = verbs.Has(strings.ToLower(first)) && !n.IsField()
 	if block := ancestor(n, pl.up); pl.mode == whole && block != nil && p.facts[block.Order].item || len(p.kinOf(n).nodes) > 2 {
 		return o // its row says what it is about
 	}
@@ -76,7 +77,7 @@ func (p *Page) statesAmount(pc piece) bool {
 	}
 	_, volatile := classify(pc.node.Parent)
 	return !volatile && len(words) > 1 && slices.ContainsFunc(words, isNumber) && !slices.ContainsFunc(words, func(w string) bool {
-		return timeUnits[singular(w)] || w == "%" || isNumber(w) && strings.Contains(w, ":") || strings.Contains(w, "秒") || strings.Contains(w, "分钟")
+		return timeUnits.Has(singular(w)) || w == "%" || isNumber(w) && strings.Contains(w, ":") || strings.Contains(w, "秒") || strings.Contains(w, "分钟")
 	})
 }
 

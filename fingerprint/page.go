@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -99,10 +100,10 @@ type textContext struct {
 }
 
 var (
-	volatileWords = set(`status state badge count counter timer countdown clock ago elapsed error errors alert message msg hint
+	volatileWords = lazy.Words(`status state badge count counter timer countdown clock ago elapsed error errors alert message msg hint
 		feedback toast tooltip spinner progress strength out output result log score votes likes`)
-	itemWords   = set(`card item record entry tile`)
-	commonVerbs = set(`edit delete remove add view open save cancel close reply share select buy like follow more details 编辑 删除 查看`)
+	itemWords   = lazy.Words(`card item record entry tile`)
+	commonVerbs = lazy.Words(`edit delete remove add view open save cancel close reply share select buy like follow more details 编辑 删除 查看`)
 )
 
 func (p *Page) collect(n *semantic.Node, c textContext) {
@@ -161,8 +162,8 @@ func classify(n *semantic.Node) (item, volatile bool) {
 			for name := range strings.FieldsSeq(a.Value) {
 				// The last word says what it is: a "card-title" is no card, a "user-card" is one.
 				word := strings.ToLower(name[strings.LastIndexAny(name, "-_")+1:])
-				item = item || itemWords[word] && n.Block()
-				volatile = volatile || volatileWords[word]
+				item = item || itemWords.Has(word) && n.Block()
+				volatile = volatile || volatileWords.Has(word)
 			}
 		case a.Name == "aria-live":
 			volatile = true
@@ -186,7 +187,7 @@ func (p *Page) addText(n *semantic.Node, c textContext) {
 	}
 	from := c.from
 	leads := c.item != nil && int(p.facts[c.item.Order].piece) == len(p.pieces)
-	if c.button && (!leads || commonVerbs[strings.ToLower(text)]) || len(text) < 12 && !leads && statuses[strings.ToLower(text)] || strings.HasPrefix(text, "Status:") {
+	if c.button && (!leads || commonVerbs.Has(strings.ToLower(text))) || len(text) < 12 && !leads && statuses.Has(strings.ToLower(text)) || strings.HasPrefix(text, "Status:") {
 		from = max(from, firm)
 	}
 	// "Parcel <b>2</b>", "<b>3</b> votes" and the text nodes into which a framework splits "Votes 7" are each one text.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -36,7 +37,7 @@ const (
 	maxOpening = 4
 )
 
-var steeringNames = set(`next previous prev back forward first last newer older later earlier more close refresh reload menu today
+var steeringNames = lazy.Words(`next previous prev back forward first last newer older later earlier more close refresh reload menu today
 	‹ › « » < > ← → × 下一页 上一页 首页 尾页 更多 加载更多 关闭 返回 刷新`)
 
 func (p *Page) planFor(n *semantic.Node) plan {
@@ -64,7 +65,7 @@ func (p *Page) steers(n *semantic.Node) bool {
 	byName := n.Role == "tab" || n.Role == "searchbox"
 	if words := strings.Fields(strings.ToLower(n.Name)); len(words) > 0 && len(words) <= 3 {
 		// "Close" steers and "Close account" does not; "Next month" and "Load more" do.
-		byName = byName || steeringNames[words[0]] && (len(words) == 1 || words[0] != "close") || words[len(words)-1] == "more"
+		byName = byName || steeringNames.Has(words[0]) && (len(words) == 1 || words[0] != "close") || words[len(words)-1] == "more"
 	}
 	for a := range n.Ancestors() {
 		switch {
@@ -161,7 +162,7 @@ func (p *Page) planBeside(n *semantic.Node) plan {
 		}
 	}
 	// "Reviewing Ann [Approve]" may stand in the page's own frame.
-	if transitive[strings.ToLower(n.Name)] {
+	if transitive.Has(strings.ToLower(n.Name)) {
 		for row, up := n, uint8(0); row.Parent != nil && up < reach; row, up = row.Parent, up+1 {
 			if first := p.lead(p.run(n, row, before)); first != nil && !labels(first.node) && !first.node.Parent.Control {
 				return plan{mode: before, up: up}

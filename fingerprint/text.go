@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/dpcli/dpcli/internal/lazy"
 )
 
 // A text is hashed three ways, from the most forgiving to the least.
@@ -33,25 +35,17 @@ func mix(a, b uint64) uint64 {
 	return h ^ h>>31
 }
 
-func set(words string) map[string]bool {
-	m := map[string]bool{}
-	for w := range strings.FieldsSeq(words) {
-		m[w] = true
-	}
-	return m
-}
-
 var (
 	// countedAfter follow their number, in the singular too: "1 vote".
-	countedAfter = set(`vote upvote like comment reply replie view point star follower click time item message unread new online
+	countedAfter = lazy.Words(`vote upvote like comment reply replie view point star follower click time item message unread new online
 		share download fork watcher watching bid review answer reaction notification left remaining sold`)
 	// countedBefore lead theirs. Most singulars are absent, since "Comment 3" and "Item 2" name things.
-	countedBefore = set(`votes upvotes vote upvote likes like comments replies views points stars followers clicks clicked pressed
+	countedBefore = lazy.Words(`votes upvotes vote upvote likes like comments replies views points stars followers clicks clicked pressed
 		count counter score total stock qty quantity unread shares downloads forks bids`)
-	timeUnits   = set(`s sec second m min minute h hr hour d day w wk week mo month y yr year moment`)
-	timeFillers = set(`ago just now a an few about over almost less than yesterday today 刚刚 昨天 今天`)
-	idWords     = set(`# № no id number order invoice ticket issue ref account room version`)
-	statuses    = set(`pending done open closed active inactive paused running stopped queued failed passed ok error ready online
+	timeUnits   = lazy.Words(`s sec second m min minute h hr hour d day w wk week mo month y yr year moment`)
+	timeFillers = lazy.Words(`ago just now a an few about over almost less than yesterday today 刚刚 昨天 今天`)
+	idWords     = lazy.Words(`# № no id number order invoice ticket issue ref account room version`)
+	statuses    = lazy.Words(`pending done open closed active inactive paused running stopped queued failed passed ok error ready online
 		offline away busy idle new read unread saved saving unsaved edited sent sending draft loading processing completed complete
 		shipped delivered approved rejected enabled disabled on off selected added copied waiting finished success
 		已完成 未完成 进行中 待处理 已读 未读 在线 离线 已保存 加载中 成功 失败`)
@@ -117,7 +111,7 @@ func read(text string) reading {
 		switch {
 		case isNumber(w):
 			grade(words, keptFrom, i, relative)
-		case relative && (timeFillers[w] || timeUnits[singular(w)]):
+		case relative && (timeFillers.Has(w) || timeUnits.Has(singular(w))):
 			keptFrom[i] = exact
 		}
 	}
@@ -158,14 +152,14 @@ func grade(words []string, keptFrom []uint8, i int, relative bool) {
 		return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(after, p) })
 	}
 	switch {
-	case relative && timeUnits[singular(after)], hasPrefix(hanTimes), timeUnits[singular(after)] && (before == "in" || countedAfter[at(i+2)]):
+	case relative && timeUnits.Has(singular(after)), hasPrefix(hanTimes), timeUnits.Has(singular(after)) && (before == "in" || countedAfter.Has(at(i+2))):
 		keptFrom[i], keptFrom[i+1] = exact, exact
-	case idWords[label]:
-	case countedBefore[label] || slices.ContainsFunc(hanBefore, func(s string) bool { return strings.HasSuffix(label, s) }):
+	case idWords.Has(label):
+	case countedBefore.Has(label) || slices.ContainsFunc(hanBefore, func(s string) bool { return strings.HasSuffix(label, s) }):
 		keptFrom[i] = exact
-	case countedAfter[singular(after)] && (!isWord(before) || strings.HasSuffix(after, "s") && after != "items"), hasPrefix(hanAfter) && !strings.HasSuffix(before, "第"):
+	case countedAfter.Has(singular(after)) && (!isWord(before) || strings.HasSuffix(after, "s") && after != "items"), hasPrefix(hanAfter) && !strings.HasSuffix(before, "第"):
 		keptFrom[i], keptFrom[i+1] = exact, exact
-	case after == "k" && countedAfter[singular(at(i+2))]:
+	case after == "k" && countedAfter.Has(singular(at(i+2))):
 		keptFrom[i], keptFrom[i+1], keptFrom[i+2] = exact, exact, exact
 	case mayCount(words, number, before, after, labelled):
 		keptFrom[i] = firm
@@ -182,7 +176,7 @@ func mayCount(words []string, number, before, after string, labelled bool) bool 
 		return colons == 2 // a clock with seconds ticks; a time of day names a slot
 	case len(number) > 1 && number[0] == '0' && isDigit(rune(number[1])), len(number) > 3 && !strings.ContainsAny(number, ".,"):
 		return false
-	case after == "%" || labelled || plural(before) || plural(after) && !timeUnits[singular(after)] && !isWord(before):
+	case after == "%" || labelled || plural(before) || plural(after) && !timeUnits.Has(singular(after)) && !isWord(before):
 		return true
 	}
 	others := slices.ContainsFunc(words, func(w string) bool { return isWord(w) || isNumber(w) && w != number })

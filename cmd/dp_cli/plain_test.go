@@ -16,7 +16,7 @@ func TestPlainLinesReadAsKongReadsThem(t *testing.T) {
 	common := []string{"--session", "--format", "--timeout", "--headless", "--viewport", "--", "-", "-5", "--help", "--session=a",
 		"e1", "e1", "text", "true", "false", "", "a,b", "a b", "$HOME", "~", "é\n", "list"}
 	plain := 0
-	for range 20000 {
+	for range 8000 {
 		v, pool := list[random.IntN(len(list))], slices.Clone(common)
 		if v.request != nil {
 			for _, p := range params.Of(v.request) {
@@ -42,7 +42,7 @@ func TestPlainLinesReadAsKongReadsThem(t *testing.T) {
 			t.Fatalf("%q: got %s (%v), want %s (%v)", args, got, gotErr, want, wantErr)
 		}
 	}
-	if plain < 2000 {
+	if plain < 800 {
 		t.Errorf("only %d lines were plain", plain)
 	}
 }

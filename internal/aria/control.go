@@ -46,7 +46,7 @@ func declaredControl(it *item) bool {
 			return true
 		}
 	}
-	return controlRoles[it.Role] || opensPopup(it)
+	return controlRoles.Has(it.Role) || opensPopup(it)
 }
 
 // opensPopup reports whether it is a dropdown's button that has the role of the menu which it holds, or none.

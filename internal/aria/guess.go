@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
 // iconWords are words of class names that say what a control does.
-var iconWords = set(`add alert archive arrow attach back bell bookmark calendar camera cancel cart chat check clear close
+var iconWords = lazy.Words(`add alert archive arrow attach back bell bookmark calendar camera cancel cart chat check clear close
 	collapse comment copy delete dislike dismiss down download downvote edit email expand export favorite favourite filter
 	first flag folder forward fullscreen gear hamburger heart help hide history home import info last left like link lock
 	login logout mail maximize menu minimize minus more move mute next notification open pause pencil pin play plus prev
@@ -17,10 +18,10 @@ var iconWords = set(`add alert archive arrow attach back bell bookmark calendar 
 	stop submit toggle trash undo unlock up upload upvote user vote zoom`)
 
 // iconPrefixes lead the class that names an icon in the common icon sets.
-var iconPrefixes = set(`icon icons ico i fa fas far bi mdi glyphicon octicon lucide feather ti ri ph pi anticon el ion codicon`)
+var iconPrefixes = lazy.Words(`icon icons ico i fa fas far bi mdi glyphicon octicon lucide feather ti ri ph pi anticon el ion codicon`)
 
 // iconNoise are words of icon classes and image files that say nothing about the action.
-var iconNoise = set(`icon icons ico img image svg png gif jpg webp btn button solid regular light outline outlined filled fill
+var iconNoise = lazy.Words(`icon icons ico img image svg png gif jpg webp btn button solid regular light outline outlined filled fill
 	line fw lg sm xs xl px x o alt small large white black dark gray grey default sprite spacer blank`)
 
 // supply names a control that the browser leaves nameless.
@@ -103,7 +104,7 @@ func iconClass(it *item) string {
 	}
 	for class := range strings.FieldsSeq(it.Attr("class")) {
 		words := semantic.Words(class)
-		if len(words) > 1 && (iconPrefixes[words[0]] || words[len(words)-1] == "icon") {
+		if len(words) > 1 && (iconPrefixes.Has(words[0]) || words[len(words)-1] == "icon") {
 			if name := meaningful(words); name != "" {
 				return name
 			}
@@ -140,7 +141,7 @@ func plainClass(it *item) string {
 	var found []string
 	for _, word := range semantic.Words(it.Attr("class") + " " + it.Attr("id") + " " + it.Attr("data-action") + " " + it.Attr("data-testid")) {
 		// Directions alone are mostly layout classes.
-		if iconWords[word] && !slices.Contains(found, word) && (len(found) > 0 || word != "left" && word != "right" && word != "link") {
+		if iconWords.Has(word) && !slices.Contains(found, word) && (len(found) > 0 || word != "left" && word != "right" && word != "link") {
 			found = append(found, word)
 		}
 	}
@@ -164,5 +165,5 @@ func linkTarget(it *item) string {
 }
 
 func meaningful(words []string) string {
-	return strings.Join(slices.DeleteFunc(words, func(w string) bool { return iconNoise[w] || iconPrefixes[w] }), " ")
+	return strings.Join(slices.DeleteFunc(words, func(w string) bool { return iconNoise.Has(w) || iconPrefixes.Has(w) }), " ")
 }

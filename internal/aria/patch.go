@@ -70,7 +70,7 @@ type Accessible struct {
 
 // Patch corrects a node that Doubts returned.
 func Patch(n *semantic.Node, a Accessible) {
-	if !controlRoles[a.Role] {
+	if !controlRoles.Has(a.Role) {
 		return
 	}
 	n.Role, n.Control = a.Role, true

@@ -4,23 +4,16 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
-
-func set(words string) map[string]bool {
-	m := map[string]bool{}
-	for w := range strings.FieldsSeq(words) {
-		m[w] = true
-	}
-	return m
-}
 
 const widgetRoles = `button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio searchbox slider
 	spinbutton switch tab textbox treeitem `
 
 var (
-	controlRoles = set(widgetRoles)
-	knownRoles   = set(widgetRoles + `alert alertdialog application article banner blockquote caption cell columnheader
+	controlRoles = lazy.Words(widgetRoles)
+	knownRoles   = lazy.Words(widgetRoles + `alert alertdialog application article banner blockquote caption cell columnheader
 		complementary contentinfo definition dialog document feed figure form generic grid gridcell group heading img list
 		listbox listitem log main marquee math menu menubar meter navigation none note paragraph progressbar radiogroup region
 		row rowgroup rowheader scrollbar search separator status table tablist tabpanel term timer toolbar tooltip tree treegrid`)
@@ -34,7 +27,7 @@ func (b *builder) assignRoles() {
 		native := nativeRole(it)
 		it.Role = explicitRole(it.Attr("role"))
 		// A role of "none" does not hold for something that takes the focus.
-		if it.Role == "" || it.Role == "none" && controlRoles[native] {
+		if it.Role == "" || it.Role == "none" && controlRoles.Has(native) {
 			it.Role = native
 		}
 	}
@@ -46,7 +39,7 @@ func explicitRole(attr string) string {
 	}
 	for role := range strings.FieldsSeq(strings.ToLower(attr)) {
 		switch {
-		case knownRoles[role]:
+		case knownRoles.Has(role):
 			return role
 		case role == "presentation":
 			return "none"

@@ -3,10 +3,34 @@ package lazy
 
 import (
 	"regexp"
+	"strings"
 	"sync"
 )
 
 // Regexp compiles a pattern when it is first used.
 func Regexp(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// Set is a set of words, which is built when it is first asked.
+type Set struct {
+	list  string
+	once  sync.Once
+	words map[string]bool
+}
+
+// Words returns the set of the words in a list, which white space parts.
+func Words(list string) *Set { return &Set{list: list} }
+
+// Has reports whether the set holds a word.
+func (s *Set) Has(word string) bool {
+	s.once.Do(s.build)
+	return s.words[word]
+}
+
+func (s *Set) build() {
+	s.words = map[string]bool{}
+	for w := range strings.FieldsSeq(s.list) {
+		s.words[w] = true
+	}
 }
