@@ -57,9 +57,9 @@ var rewrites = []struct {
 	{"but not its countdown", dialog("Closes in 9 s", it), dialog("Closes in 8 s", it), true, fingerprint.Matched},
 	{"a toolbar is about the page", toolbar("<button it>Delete</button>", "Invoice 1"), toolbar("<button>Delete</button>", "Invoice 2"), true, fingerprint.Missing},
 	{"whose title may count", toolbar("<button it>Delete</button>", "Inbox (1)"), toolbar("<button it>Delete</button>", "Inbox (2)"), true, fingerprint.Matched},
-	{"a column's header", slots("Mon 5", "Tue 6", it, other), slots("Mon 12", "Tue 13", other, other), true, fingerprint.Missing},
-	{"columns that trade places", slots("Read", "Write", it, other), slots("Write", "Read", other, other), true, fingerprint.Missing},
-	{"but not its sort arrow", slots("Read", "Write ▲", it, other), slots("Read ▼", "Write", it, other), true, fingerprint.Matched},
+	{"a column's header", slots("Mon 5", "Tue 6", it), slots("Mon 12", "Tue 13", other), true, fingerprint.Missing},
+	{"columns that trade places", slots("Read", "Write", it), slots("Write", "Read", other), true, fingerprint.Missing},
+	{"but not its sort arrow", slots("Read", "Write ▲", it), slots("Read ▼", "Write", it), true, fingerprint.Matched},
 	{"a day's month", calendar("May 2026", 9), calendar("June 2026", 0), true, fingerprint.Missing},
 	{"its year", calendar("<b>May</b> <b>2026</b>", 9), calendar("<b>May</b> <b>2027</b>", 0), true, fingerprint.Missing},
 	{"in Chinese", calendar("2026年5月", 9), calendar("2026年6月", 0), true, fingerprint.Missing},
@@ -74,8 +74,8 @@ func toolbar(control, title string) string {
 	return "<div><div>" + control + "</div></div><div><p>Billing</p><section><h1>" + title + "</h1></section></div>"
 }
 
-func slots(a, b, first, second string) string {
-	return "<table><tr><th>Who<th>" + a + "<th>" + b + "<tr><th>Ann<td>" + first + "<td>" + second + "<tr><th>Bo<td>" + other + "<td>" + other + "</table>"
+func slots(a, b, first string) string {
+	return "<table><tr><th>Who<th>" + a + "<th>" + b + "<tr><th>Ann<td>" + first + "<td>" + other + "<tr><th>Bo<td>" + other + "<td>" + other + "</table>"
 }
 
 func calendar(month string, marked int) string {

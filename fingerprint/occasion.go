@@ -126,7 +126,10 @@ func (m *matcher) holds(pr *Print, n *semantic.Node) bool {
 	case was.amounts != now.amounts && was.amounts != 0 && now.amounts != 0 && (!within(was.box) || confirmed):
 		return false
 	case was.verb:
-		return !(retitled && (moved || !typed) || moved && (was.headings != now.headings || was.values != now.values && !typed))
+		if moved {
+			return !retitled && was.headings == now.headings && (was.values == now.values || typed)
+		}
+		return !retitled || typed // a title may mirror a field
 	case moved && was.values != now.values && was.values != 0 && !within(was.box):
 		return false
 	default:

@@ -71,7 +71,6 @@ func shellAPI(t *testing.T) (lines []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer s.Close()
 	for _, tool := range s.Tools(dpcli.ToolOptions{}) {
 		add("tool %s", tool.Name)
 	}
@@ -121,23 +120,28 @@ func declared(decl ast.Decl) (lines []string) {
 				lines = append(lines, typeLines(spec)...)
 			}
 		case *ast.ValueSpec:
-			for i, name := range spec.Names {
-				line := name.Name + " " + group.Tok.String()
-				if spec.Type != nil {
-					line += " " + types.ExprString(spec.Type)
-				}
-				if group.Tok == token.CONST && i < len(spec.Values) {
-					// Prose, as in the instructions for a model, may be reworded.
-					if value := types.ExprString(spec.Values[i]); !strings.Contains(value, "\n") {
-						line += " = " + value
-					}
-				} else if group.Tok == token.CONST {
-					line += fmt.Sprintf(" at %d", place)
-				}
-				if name.IsExported() {
-					lines = append(lines, line)
-				}
+			lines = append(lines, valueLines(spec, group.Tok, place)...)
+		}
+	}
+	return lines
+}
+
+func valueLines(spec *ast.ValueSpec, kind token.Token, place int) (lines []string) {
+	for i, name := range spec.Names {
+		line := name.Name + " " + kind.String()
+		if spec.Type != nil {
+			line += " " + types.ExprString(spec.Type)
+		}
+		if kind == token.CONST && i < len(spec.Values) {
+			// Prose, as in the instructions for a model, may be reworded.
+			if value := types.ExprString(spec.Values[i]); !strings.Contains(value, "\n") {
+				line += " = " + value
 			}
+		} else if kind == token.CONST {
+			line += fmt.Sprintf(" at %d", place)
+		}
+		if name.IsExported() {
+			lines = append(lines, line)
 		}
 	}
 	return lines
