@@ -21,6 +21,7 @@ func TestActions(t *testing.T) {
 		"click options": testClickOptions, "refusal details": testRefusalDetails, "bad requests": testBadActionRequests,
 		"type options": testTypeOptions, "password": testTypePassword, "press": testPress, "several values": testSeveralValues,
 		"scroll": testScroll, "history": testHistory, "wait": testWait, "settle": testSettle, "failed navigation": testFailedNavigation,
+		"stopped navigation": testStoppedNavigation,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, s) })
 	}
@@ -229,6 +230,18 @@ func testFailedNavigation(t *testing.T, s *dpcli.Session) {
 	show(t, s, `<a href="`+broken+`">Away</a>`)
 	if e := refuse(t, s, dpcli.ErrNavigationFailed, "click", "locator", "a"); !e.Details.Delivered || e.Details.URL != broken {
 		t.Errorf("got %+v", e.Details)
+	}
+}
+
+func testStoppedNavigation(t *testing.T, s *dpcli.Session) {
+	silent := browsertest.Serve(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
+	show(t, s, `<title>Here</title><a href="`+silent+`">Away</a>`)
+	for action, args := range map[string][]any{"click": {"locator", "a"}, "open": {"url", silent}} {
+		e := refuse(t, s, dpcli.ErrTimeout, action, append(args, "timeout", "2s")...)
+		if wantText(t, e.Message, "navigation was stopped"); e.Details.URL != silent || e.Details.Delivered != (action == "click") {
+			t.Errorf("%s: got %+v", action, e.Details)
+		}
+		wantValue(t, s, "document.title", `"Here"`)
 	}
 }
 

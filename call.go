@@ -115,7 +115,8 @@ func (c *call) step(cmd *Command, req any) (res result, err error) {
 	}
 	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) || errors.Is(err, ErrTimeout) {
 		c.overran = true
-		if _, coded := errors.AsType[*Error](err); !coded && errors.Is(err, context.DeadlineExceeded) && c.parent.Err() == nil {
+		_, stopped := errors.AsType[*browser.StoppedError](err)
+		if _, coded := errors.AsType[*Error](err); !coded && !stopped && errors.Is(err, context.DeadlineExceeded) && c.parent.Err() == nil {
 			err = newError(ErrTimeout, "%s did not finish in %s", cmd.Name, c.timeout())
 		}
 	}

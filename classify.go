@@ -47,6 +47,11 @@ func pageError(err error) *Error {
 	} else if ok {
 		return newError(ErrNavigationFailed, "%v", e).with(Details{URL: e.URL, Reason: e.Reason})
 	}
+	if e, ok := errors.AsType[*browser.StoppedError](err); ok {
+		shown := &browser.StoppedError{URL: storable(e.URL)}
+		return newError(ErrTimeout, "%v", shown).with(Details{URL: shown.URL, Reason: "stopped",
+			Hint: "The server may have got the request. Waiting will not bring the page: if it is safe to ask again, raise --timeout."})
+	}
 	if e, ok := errors.AsType[*browser.ScriptError](err); ok {
 		return newError(ErrEval, "the script threw %v", e).with(Details{Exception: e.Exception})
 	}

@@ -41,9 +41,9 @@ type TypeResult struct {
 	Reply
 }
 
-// Type replaces a field's content with real key events and reads it back. A text that the page rejects outright is
-// ErrNotInteractable; one that it reformats or cuts is a success with a warning. In a one-line field a final newline
-// presses Enter; in a multi-line field no newline does.
+// Type replaces a field's content with real key events and reads it back. A text that the page rejects or loses part of
+// is ErrNotInteractable; one that it reformats, or cuts at the field's maxlength, is a success with a warning. In a
+// one-line field a final newline presses Enter; in a multi-line field no newline does.
 func (s *Session) Type(ctx context.Context, req TypeRequest) (*TypeResult, error) {
 	return invoke[TypeResult](ctx, s, "type", &req)
 }

@@ -113,6 +113,12 @@ func placeWords(words []string, list []params.Param, given map[string]any) error
 			open = append(open, p)
 		}
 	}
+	// A ref that is left over beside a locator goes on to the check that says so.
+	if len(words) > len(open) && given["locator"] != nil && given["ref"] == nil {
+		if _, isRef := semantic.ParseRef(words[0]); isRef && slices.ContainsFunc(list, func(p params.Param) bool { return p.Name == "ref" }) {
+			given["ref"], words = words[0], words[1:]
+		}
+	}
 	// In "press Enter" and "eval e1" the one word is the key or the script; in "type e1" it is the ref.
 	if len(open) > 1 && open[0].Name == "ref" && len(words) > 0 && len(words) < len(open) {
 		if _, isRef := semantic.ParseRef(words[0]); !isRef || open[1].Stdin {

@@ -59,6 +59,7 @@ func TestBareWordsAndFlags(t *testing.T) {
 		"type e1 hello":                           `{"ref":"e1","text":"hello"}`,
 		"type e1 --text -5":                       `{"ref":"e1","text":"-5"}`,
 		"type --locator #q e1":                    `{"locator":"#q","text":"e1"}`,
+		"click e1 --locator a":                    `{"locator":"a","ref":"e1"}`,
 		"type --text --session e2":                `{"ref":"e2","text":"--session"}`,
 		"type e1 --submit hello":                  `{"ref":"e1","submit":true,"text":"hello"}`,
 		"press Enter":                             `{"key":"Enter"}`,

@@ -116,7 +116,7 @@ func (a *Actor) try(ctx context.Context, t Target, attempt func(Hit) error) erro
 		if err == nil {
 			a.Hit = hit
 			err = explain(hit, attempt(hit))
-		} else if worst != nil && errors.Is(err, context.DeadlineExceeded) {
+		} else if worst != nil && ranOut(err) {
 			return worst
 		}
 		wait := a.worthWaiting(err, limit)
@@ -137,6 +137,12 @@ func (a *Actor) try(ctx context.Context, t Target, attempt func(Hit) error) erro
 			return err
 		}
 	}
+}
+
+// ranOut reports whether err says no more than that the time is up.
+func ranOut(err error) bool {
+	_, stopped := errors.AsType[*browser.StoppedError](err)
+	return !stopped && errors.Is(err, context.DeadlineExceeded)
 }
 
 func pause(round int, err error) time.Duration {
@@ -192,6 +198,9 @@ func (a *Actor) aimAnd(ctx context.Context, h Hit, need browser.Need, input func
 	if err = input(aim); err == nil {
 		a.Delivered = true
 		h.View.Refs.Acted(h.Node)
+		if aim.Caveat != "" {
+			a.note(aim.Caveat)
+		}
 	}
 	return err
 }
@@ -226,8 +235,7 @@ func (a *Actor) settle(ctx context.Context) (err error) {
 
 // interrupted reports whether the page can no longer be asked, through its own doing.
 func (a *Actor) interrupted(ctx context.Context) bool {
-	_, dialog := errors.AsType[*browser.Dialog](context.Cause(ctx))
-	return dialog || a.Tab.Closed()
+	return browser.DialogOf(ctx) != nil || a.Tab.Closed()
 }
 
 // after settles, captures the page and finds the target in it again. The node is nil if it has gone or cannot be seen.

@@ -2,6 +2,8 @@ package act
 
 import (
 	"errors"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/dpcli/dpcli/internal/browser"
@@ -19,10 +21,28 @@ func TestCompare(t *testing.T) {
 		{"5", "$5.00", "$5.00", "", reformatted},
 		{"", "(___)", "(555)", "(___)", reformatted},
 		{"12345", "123", "", "", truncated},
-		{"1.5", "15", "", "", altered},
-		{"-3", "3", "", "", altered},
-		{"a1b2", "12", "", "", altered},
-		{"One\nTwo", "OneTwo", "", "", altered},
+		{"(555) 010-0199", "5550100199", "", "", reformatted},
+		{"4000 1234 5678", "400012345678", "", "", reformatted},
+		{"123.456.789-00", "12345678900", "", "", reformatted},
+		{"SW1A 1AA", "SW1A1AA", "", "", reformatted},
+		{"1,250.00", "1250", "", "", reformatted},
+		{"-5", "-$5.00", "", "", reformatted},
+		{" Oslo ", "Oslo", "", "", reformatted},
+		{"my first post", "my-first-post", "", "", reformatted},
+		{"1234", "12.34", "", "", altered},
+		{"5550100", "+1 555 0100", "", "", altered},
+		{"One\nTwo", "One Two", "", "", altered},
+		{"1.5", "15", "", "", lost},
+		{"1,5", "15", "", "", lost},
+		{"-3", "3", "", "", lost},
+		{"-3", "3.00", "", "", lost},
+		{"$-3", "$3", "", "", lost},
+		{"a1b2", "12", "", "", lost},
+		{"abc", "cba", "", "", lost},
+		{"12 Main St", "12MainSt", "", "", lost},
+		{"a.b@c.de", "ab@c.de", "", "", lost},
+		{"10.0.1.20", "10.01.20", "", "", lost},
+		{"One\nTwo", "OneTwo", "", "", lost},
 		{"many", "", "4", "", rejected},
 		{"many", "0", "4", "0", rejected},
 		{"Me", "Depot", "Depot", "", rejected},
@@ -31,6 +51,25 @@ func TestCompare(t *testing.T) {
 	} {
 		if got := compare(c.want, c.value, c.before, c.residue); got != c.verdict {
 			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
+
+func TestMentions(t *testing.T) {
+	var options []browser.Option
+	for _, label := range []string{"Active", "1", "Large", "Paris", "Paris, Texas", "C", "A+"} {
+		options = append(options, browser.Option{Label: label})
+	}
+	for text, want := range map[string]string{
+		"Inactive": "", "10": "", "1,000": "", "0.1": "", "-1": "", "C++": "", "X-Large": "",
+		"ACTIVE ▾": "Active", "Size: Large": "Large", "Extra Large": "~Large", "Paris, Texas": "Paris, Texas", "A+, C": "A+|C",
+	} {
+		var got []string
+		for _, m := range mentions(text, options) {
+			got = append(got, map[bool]string{false: "~"}[m.whole]+m.Label)
+		}
+		if got := strings.Join(slices.Compact(got), "|"); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
 }

@@ -32,6 +32,8 @@ type dropdown struct {
 	opened bool
 	// known holds the options from which a choice was made. What appears after that is the choice on show.
 	known map[nodeID]bool
+	// met holds the options that the latest search has come across.
+	met []browser.Option
 }
 
 type nodeID struct {
@@ -72,6 +74,9 @@ func (d *dropdown) choose(ctx context.Context, value string) (browser.Option, er
 	}
 	control, shown := d.Hit, d.shownBy()
 	node, option, err := d.search(ctx, value)
+	if dialog, ok := errors.AsType[*browser.Dialog](err); ok && d.Delivered {
+		err = dialog.Fault(fmt.Sprintf("was opened, but nothing was chosen for %q", short(value)))
+	}
 	if err != nil {
 		return option, explain(control, err)
 	}
@@ -79,7 +84,7 @@ func (d *dropdown) choose(ctx context.Context, value string) (browser.Option, er
 		d.Settled = true
 		return option, nil
 	}
-	c := choice{option, d.View.Ref(node), shown, looks(d.View, node)}
+	c := choice{Option: option, ref: d.View.Ref(node), multiple: multiple(node), looks: looks(d.View, node), before: slices.Concat(shown, d.shownBy())}
 	if err := d.plainClick(ctx, Target{Ref: c.ref}); err != nil {
 		return option, err
 	}
@@ -90,7 +95,7 @@ func (d *dropdown) choose(ctx context.Context, value string) (browser.Option, er
 		return option, err
 	}
 	option.Selected = true
-	return option, d.verify(control, c)
+	return option, d.verify(ctx, control, c)
 }
 
 // refresh lets the page settle and finds the control again.
@@ -113,12 +118,13 @@ func (d *dropdown) search(ctx context.Context, value string) (*semantic.Node, br
 			return nil, browser.Option{}, err
 		}
 	}
-	d.known = nil
-	deadline := time.Now().Add(d.patience(ctx))
-	var met []browser.Option
-	for typed, scrolls := false, 0; d.View.View != nil; {
+	d.known, d.met = nil, nil
+	queries, deadline := queriesFor(value), time.Now().Add(d.patience(ctx))
+	var nextQuery time.Time
+	for scrolls := 0; d.View.View != nil; {
 		nodes := d.options()
 		options := describe(d.View.Tree, nodes)
+		d.met = append(d.met, slices.DeleteFunc(slices.Clone(options), func(o browser.Option) bool { return slices.Contains(d.met, o) })...)
 		i, err := pick(options, value)
 		if o, _ := errors.AsType[*browser.Obstacle](err); o == nil {
 			d.known = idsOf(nodes)
@@ -126,15 +132,16 @@ func (d *dropdown) search(ctx context.Context, value string) (*semantic.Node, br
 		} else if o.Kind != browser.NoOption {
 			return nil, browser.Option{}, err
 		}
-		met = append(met, slices.DeleteFunc(options, func(o browser.Option) bool { return slices.Contains(met, o) })...)
 		switch field := d.filter(); {
-		case field != nil && !typed:
-			typed, deadline = true, time.Now().Add(d.patience(ctx))
-			_, err = d.Type(ctx, Target{Ref: d.View.Ref(field)}, Text{Text: value})
+		case field != nil && len(queries) > 0 && time.Now().Before(nextQuery):
+			err = browser.Sleep(ctx, 100*time.Millisecond)
+		case field != nil && len(queries) > 0:
+			err = d.narrow(ctx, field, queries[0])
+			queries, nextQuery, deadline = queries[1:], time.Now().Add(min(comeback, d.patience(ctx)/2)), time.Now().Add(d.patience(ctx))
 		case len(nodes) > 0 && d.scrollOn(ctx, nodes[0], scrolls):
 			scrolls, err = scrolls+1, nil
 		case time.Now().After(deadline) || scrolls > 1:
-			_, err = pick(met, value)
+			_, err = pick(d.met, value)
 			return nil, browser.Option{}, err
 		default:
 			err = browser.Sleep(ctx, 100*time.Millisecond)
@@ -144,6 +151,24 @@ func (d *dropdown) search(ctx context.Context, value string) (*semantic.Node, br
 		}
 	}
 	return nil, browser.Option{}, context.Cause(ctx)
+}
+
+// queriesFor returns what to type to find value. The first stops short of it, so that a field which holds it in the end
+// has it from the page.
+func queriesFor(value string) []string {
+	runes := []rune(value)
+	if start := strings.TrimRight(string(runes[:max(len(runes)-1, 0)]), " ,;"); start != "" {
+		return []string{start, value}
+	}
+	return []string{value}
+}
+
+// narrow types into the list's filter. What the field makes of the text is no news to the caller.
+func (d *dropdown) narrow(ctx context.Context, field *semantic.Node, query string) error {
+	notes := d.Notes
+	_, err := d.Type(ctx, Target{Ref: d.View.Ref(field)}, Text{Text: query})
+	d.Notes = notes
+	return err
 }
 
 func (d *dropdown) open(ctx context.Context) error {
@@ -199,69 +224,5 @@ func (d *dropdown) filter() *semantic.Node {
 			return n
 		}
 	}
-	return nil
-}
-
-// shownBy returns what a control shows of its choice, apart from its list. That may stand in the box around it.
-func (d *dropdown) shownBy() string {
-	box := d.Node
-	for range 3 {
-		if p := box.Parent; p != nil && p.Tag != "body" && !p.IsLandmark() && !slices.ContainsFunc(d.View.Subtree(p), d.otherField) {
-			box = p
-		}
-	}
-	options, parts := d.options(), []string{}
-	for _, n := range d.View.Subtree(box) {
-		listed := slices.ContainsFunc(options, func(o *semantic.Node) bool { return o.Contains(n) })
-		if n.Visibility.Visible && !listed && (n.IsText() || n.Tag == "input") {
-			parts = append(parts, n.Text, n.Value)
-		}
-	}
-	return semantic.Squash(strings.Join(parts, " "))
-}
-
-func (d *dropdown) otherField(n *semantic.Node) bool {
-	return n.IsField() && n.Visibility.Visible && !d.Node.Contains(n) && !n.Contains(d.Node)
-}
-
-// looks returns how an option is drawn, to notice a tick that only a class or an icon shows.
-func looks(v View, option *semantic.Node) string {
-	var b strings.Builder
-	for _, n := range v.Subtree(option) {
-		if n.Visibility.Visible {
-			fmt.Fprint(&b, n.Tag, n.States.Checked)
-		}
-	}
-	return b.String()
-}
-
-// choice is an option that was clicked, and how things looked before.
-type choice struct {
-	browser.Option
-	ref          semantic.Ref
-	shown, looks string
-}
-
-// verify looks for a sign that the page took the choice.
-func (d *dropdown) verify(control Hit, c choice) error {
-	if d.Node == nil {
-		if d.View.View == nil || d.View.PageID == control.View.PageID {
-			d.note("the dropdown could not be read back")
-		}
-		return nil
-	}
-	now, _ := d.View.Refs.Find(c.ref) // an error leaves the node nil
-	listed, shown := now.Node != nil, d.shownBy()
-	switch {
-	case listed && (now.Node.States.Selected && !now.Node.States.Guessed || now.Node.States.Checked || looks(d.View, now.Node) != c.looks):
-	case strings.Contains(essence(shown), essence(cmp.Or(c.Title, c.Label))) && (!listed || shown != c.shown):
-	case shown != c.shown:
-		d.note(fmt.Sprintf("it shows %q", short(shown)))
-	case !listed && d.Node.Role != "combobox":
-		d.note("the option was clicked; the control does not show what is chosen")
-	default:
-		return fault(control, seeWhy, "does not show %q after that option was clicked", short(c.Label))
-	}
-	d.opened = d.opened && listed
 	return nil
 }

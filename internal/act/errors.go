@@ -85,6 +85,7 @@ func fault(h Hit, hint, format string, args ...any) error {
 
 const (
 	seeWhy      = "Take a snapshot: the page may say why."
+	seeIfTaken  = "Take a snapshot before you try again: the page may have acted on it unseen."
 	maxShownLen = 80
 )
 

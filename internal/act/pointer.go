@@ -37,13 +37,7 @@ func (a *Actor) Click(ctx context.Context, t Target, c browser.Click, at *browse
 
 // click notes in c that the page keeps redrawing the target, for the next attempt.
 func (a *Actor) click(ctx context.Context, h Hit, c *browser.Click, need browser.Need) error {
-	err := explain(h, a.aimAnd(ctx, h, need, func(aim *browser.Aim) error {
-		err := aim.Click(ctx, *c)
-		if aim.PressOnly {
-			a.note("it got the press, and was gone or covered by the release")
-		}
-		return err
-	}))
+	err := explain(h, a.aimAnd(ctx, h, need, func(aim *browser.Aim) error { return aim.Click(ctx, *c) }))
 	c.Hurry = changed(err)
 	return err
 }
@@ -100,8 +94,11 @@ func (a *Actor) Drag(ctx context.Context, from, to Target) (dest Hit, err error)
 			return &browser.Obstacle{Kind: browser.Mismatch, Detail: "cannot be dragged onto itself"}
 		}
 		err := aim.Drag(ctx, func() (*browser.Aim, error) { return a.aimMidDrag(ctx, source, dest) })
-		if errors.Is(err, browser.ErrNoDrop) {
-			return fault(dest, "Drag to the element that takes such things; it may be a list inside this one.", "does not take the drop, so the drag was cancelled")
+		switch {
+		case errors.Is(err, browser.ErrNoDrop):
+			return fault(dest, "Drag to the element that takes such things; it may be a list inside this one.", "%v, so the drag was cancelled", err)
+		case errors.Is(err, browser.ErrDropUnanswered):
+			return fault(dest, seeIfTaken, "%v", err)
 		}
 		return err
 	})

@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
+	"time"
+	"unicode/utf16"
 
 	"github.com/dpcli/dpcli/internal/browser"
 	"github.com/dpcli/dpcli/semantic"
@@ -42,6 +43,8 @@ type typist struct {
 	before, residue string
 	begun, picked   bool
 	done            int // bytes of the text that have arrived
+	// redrawn is true once the text around the field has changed under the keys.
+	redrawn bool
 }
 
 // Type puts text into the target and reads it back.
@@ -65,18 +68,23 @@ func (a *Actor) Type(ctx context.Context, t Target, text Text) (Typed, error) {
 func (ty *typist) enter(ctx context.Context, t Target) error {
 	for {
 		// Patience starts anew whenever the text has come further.
-		before, paused := ty.done, false
+		before := ty.done
+		var paused *browser.Obstacle
 		err := ty.deliver(ctx, t, browser.Need{Enabled: true}, func(aim *browser.Aim) error {
 			err := ty.attempt(ctx, aim)
-			if _, blocked := errors.AsType[*browser.Obstacle](err); blocked && ty.done > before {
-				paused = true
+			if o, blocked := errors.AsType[*browser.Obstacle](err); blocked && (ty.done > before || o.MidText()) {
+				paused = o
 				return nil
 			}
 			return err
 		})
-		if err != nil || !paused {
+		if err != nil || paused == nil {
 			return ty.partial(ctx, err)
 		}
+		if paused.Kind == browser.Recycled {
+			ty.hit.View.Refs.Acted(nil) // or the ref would take the new record for an answer to our keys
+		}
+		ty.redrawn = ty.redrawn || paused.MidText()
 		t = Target{Ref: ty.hit.Ref}
 	}
 }
@@ -91,7 +99,7 @@ func (ty *typist) partial(ctx context.Context, err error) error {
 	if refused {
 		then = "it " + r.Error()
 	} else if ctx.Err() == nil {
-		then = "it went away"
+		then = "it went away, or its row shows another record now"
 	}
 	if ty.done == len(ty.Text.Text) {
 		return fault(ty.hit, seeWhy, "got the text but not the Enter: %s", then)
@@ -110,11 +118,15 @@ func (ty *typist) attempt(ctx context.Context, aim *browser.Aim) error {
 	}
 	if ty.field = field; !ty.begun {
 		ty.begin(field)
+	} else if ty.redrawn && ty.done > 0 && ty.judge(ctx, ty.Text.Text[:ty.done], field.Before).short() {
+		return &browser.Obstacle{Kind: browser.Unfit, Detail: "was redrawn without them, and they may have stayed in another row"}
 	}
 	if err := ty.write(ctx); err != nil || !ty.Submit {
 		return err
 	}
-	// A form must not go off with a value that the page has refused.
+	if err := ty.field.Ready(ctx); redrawn(err) {
+		return err // the value to judge is that of the same record
+	}
 	if err := ty.readBack(ctx, true); err != nil {
 		return err
 	}
@@ -125,6 +137,11 @@ func (ty *typist) attempt(ctx context.Context, aim *browser.Aim) error {
 	err = field.Submit(ctx)
 	ty.Submitted = err == nil
 	return err
+}
+
+func redrawn(err error) bool {
+	o, ok := errors.AsType[*browser.Obstacle](err)
+	return ok && o.MidText()
 }
 
 func typable(n *semantic.Node) error {
@@ -175,36 +192,82 @@ func (ty *typist) write(ctx context.Context) (err error) {
 	return err
 }
 
+// catchUp is how long a field that is drawn from the page's state may lag behind the keys.
+const catchUp = 400 * time.Millisecond
+
 func (ty *typist) readBack(ctx context.Context, wait bool) error {
-	value, err := ty.field.Value(ctx, wait)
-	if errors.Is(err, browser.ErrDetached) {
-		value, err = ty.readAnew(ctx)
+	for deadline := time.Now().Add(min(catchUp, ty.patience(ctx))); ; wait = true {
+		value, err := ty.field.Value(ctx, wait)
+		if errors.Is(err, browser.ErrDetached) {
+			value, err = ty.readAnew(ctx)
+		}
+		switch {
+		case errors.Is(err, browser.ErrDetached) || err != nil && ty.interrupted(ctx):
+			ty.Value = nil
+			ty.note("the field could not be read back")
+			return nil
+		case err != nil:
+			return err
+		}
+		ty.Value = &value
+		if v := ty.judge(ctx, ty.Text.Text, value); !v.short() || ty.atLimit(v, value) || time.Now().After(deadline) {
+			return ty.report(v, value)
+		}
+		ty.Seen = false // the page may still change
 	}
-	switch {
-	case errors.Is(err, browser.ErrDetached) || err != nil && ty.interrupted(ctx):
-		ty.note("the field could not be read back")
-		return nil
-	case err != nil:
-		return err
-	}
-	ty.Value = &value
-	want := ty.Text.Text
+}
+
+// judge is compare for this field, after typed has gone into it.
+func (ty *typist) judge(ctx context.Context, typed, value string) verdict {
+	want := typed
 	if ty.Append && !ty.field.Picked {
 		want = ty.before + want
 	}
-	verdict := compare(want, value, ty.before, ty.residue)
-	if verdict == rejected && value == "" && strings.ContainsAny(want[max(len(want)-1, 0):], ",; ") && ty.field.Emitted(ctx, strings.TrimRight(want, ",; ")) {
-		verdict = taken
-	}
+	v := compare(want, value, ty.before, ty.residue)
+	gone, _ := strings.CutSuffix(want, value)
 	switch {
-	case verdict == rejected && ty.Typed.Secret:
-		return fault(ty.hit, seeWhy, "rejected the text")
-	case verdict == rejected:
-		return fault(ty.hit, seeWhy, "rejected the text and holds %q", short(value))
-	case verdict != same:
-		ty.note(string(verdict))
+	case v.short() && strings.HasSuffix(want, value) && strings.TrimRight(gone, ",; ") != gone && ty.field.Emitted(ctx, strings.TrimRight(gone, ",; ")):
+		return taken
+	case v == reformatted && ty.field.Secret && len(value) < len(want):
+		return lost
+	case v != lost && v != truncated:
+	case ty.field.Picked: // it goes to the nearest step, as its picker would
+		return altered
+	case ty.field.Rich && strings.ContainsAny(want, markup) && isSubsequence(essence(listMark.ReplaceAllString(want, "")), essence(value)):
+		return altered
 	}
-	return nil
+	return v
+}
+
+// markup holds the signs that an editor turns into formatting as they are typed.
+const markup = "#*_`>~-[):"
+
+// atLimit reports whether a text was cut where the field says that it would be.
+func (ty *typist) atLimit(v verdict, value string) bool {
+	return v == truncated && ty.hit.Node.Attr("maxlength") == strconv.Itoa(len(utf16.Encode([]rune(value))))
+}
+
+// report makes an error of a text that is not all there. A form must not go off with it.
+func (ty *typist) report(v verdict, value string) error {
+	if !v.short() || ty.atLimit(v, value) && !ty.Submit {
+		if v != same {
+			ty.note(string(v))
+		}
+		return nil
+	}
+	what, hint := string(lost), "The field may not take some of these characters, or not so fast: type them in parts, with append."
+	if v == rejected {
+		what, hint = string(rejected), seeWhy
+	} else if ty.atLimit(v, value) {
+		what, hint = "kept only the start of the text", "Give a text that fits."
+	}
+	if !ty.Typed.Secret {
+		what += fmt.Sprintf(" and holds %q", short(value))
+	}
+	if ty.Submit {
+		what += ", so Enter was not pressed"
+	}
+	return fault(ty.hit, hint, "%s", what)
 }
 
 func (ty *typist) readAnew(ctx context.Context) (string, error) {
@@ -220,70 +283,4 @@ func (ty *typist) readAnew(ctx context.Context) (string, error) {
 		return "", err
 	}
 	return el.Content(ctx)
-}
-
-// verdict is what the page made of a text, as a note for the reply.
-type verdict string
-
-const (
-	same        verdict = ""
-	reformatted verdict = "the page reformatted the text"
-	truncated   verdict = "the field kept only the start of the text"
-	altered     verdict = "the field holds something other than what was typed"
-	taken       verdict = "the page took the text out of the field and shows it beside it"
-	rejected    verdict = "rejected"
-)
-
-// compare judges the value of a field that held before, then residue once it was cleared, and should now hold want.
-func compare(want, value, before, residue string) verdict {
-	w, v := essence(want), essence(value)
-	switch {
-	case value == want, strings.TrimRight(value, "\n") == strings.TrimRight(want, "\n"):
-		return same
-	case v != "" && w == v && lines(value) < lines(want):
-		return altered
-	case want == "" && value == before && v != "":
-		return rejected
-	case want == "" || value != "" && (w == v && signed(want) == signed(value) && sameAmount(want, value) || equalNumbers(want, value)):
-		return reformatted
-	case v == "", value == residue:
-		return rejected
-	case strings.HasPrefix(w, v) && len(v) < len(w):
-		return truncated
-	case value == before && !strings.HasSuffix(v, w):
-		return rejected
-	}
-	return altered
-}
-
-// essence is the letters and digits of s, in lower case.
-func essence(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsNumber(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, s)
-}
-
-func lines(s string) int { return len(strings.FieldsFunc(s, func(r rune) bool { return r == '\n' })) }
-
-func signed(s string) bool { return strings.HasPrefix(s, "-") }
-
-func amount(s string) (float64, bool) {
-	n, err := strconv.ParseFloat(strings.ReplaceAll(strings.Trim(s, " $€£¥%"), ",", ""), 64)
-	return n, err == nil
-}
-
-func equalNumbers(a, b string) bool {
-	x, okX := amount(a)
-	y, okY := amount(b)
-	return okX && okY && x == y
-}
-
-// sameAmount is false for two numbers that differ, as "1.5" and "15" do in nothing but a sign.
-func sameAmount(a, b string) bool {
-	x, okX := amount(a)
-	y, okY := amount(b)
-	return !okX || !okY || x == y
 }

@@ -3,6 +3,9 @@ package act
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/dpcli/dpcli/internal/browser"
 	"github.com/dpcli/dpcli/semantic"
@@ -20,13 +23,14 @@ func (a *Actor) Upload(ctx context.Context, t Target, files []string) (via strin
 	if err := a.Tab.CanUpload(); err != nil {
 		return "", err
 	}
+	var inputs []*semantic.Node
 	clicked := false
 	err = a.try(ctx, t, func(h Hit) error {
-		input := fileInputOf(h)
+		inputs = fileInputsOf(h)
 		return a.aimAnd(ctx, h, browser.Need{Enabled: true, Anywhere: !h.Node.Control}, func(aim *browser.Aim) (err error) {
-			if input != nil {
+			if len(inputs) == 1 {
 				via = ViaInput
-				return a.setFiles(ctx, input, files)
+				return a.setFiles(ctx, inputs[0], files)
 			}
 			if h.Node.Control && !clicked {
 				var chosen bool
@@ -41,7 +45,16 @@ func (a *Actor) Upload(ctx context.Context, t Target, files []string) (via strin
 			return aim.DropFiles(ctx, files)
 		})
 	})
+	undropped := errors.Is(err, browser.ErrNoDrop) || errors.Is(err, browser.ErrDropUnanswered)
 	switch {
+	case undropped && len(inputs) > 1:
+		several := fmt.Sprintf("holds %d file inputs, so name the one that is meant: %s", len(inputs), listInputs(a.Hit.View, inputs))
+		if clicked || errors.Is(err, browser.ErrDropUnanswered) {
+			return "", fault(a.Hit, seeIfTaken, "%s", several)
+		}
+		return "", explain(a.Hit, unfit(several))
+	case errors.Is(err, browser.ErrDropUnanswered):
+		return "", fault(a.Hit, seeIfTaken, "%v", err)
 	case clicked && err != nil && ctx.Err() == nil:
 		return "", fault(a.Hit, "Take a snapshot: the click may have shown the control that takes files.", "was clicked, but opened no file chooser and takes no dropped files")
 	case errors.Is(err, browser.ErrNoDrop):
@@ -52,20 +65,33 @@ func (a *Actor) Upload(ctx context.Context, t Target, files []string) (via strin
 	return via, a.settle(ctx)
 }
 
-// fileInputOf returns the file input that a hit is or labels, or the only one inside it.
-func fileInputOf(h Hit) (input *semantic.Node) {
+// fileInputsOf returns the file input that a hit is or labels, or those inside it.
+func fileInputsOf(h Hit) (inputs []*semantic.Node) {
 	if l := h.Node.LabelFor; l != nil && l.InputType() == "file" {
-		return l
+		return []*semantic.Node{l}
 	}
 	for _, n := range h.View.Subtree(h.Node) {
 		if n.InputType() == "file" {
-			if input != nil {
-				return nil
-			}
-			input = n
+			inputs = append(inputs, n)
 		}
 	}
-	return input
+	return inputs
+}
+
+func listInputs(v View, inputs []*semantic.Node) string {
+	const most = 6
+	var names []string
+	for _, n := range inputs[:min(len(inputs), most)] {
+		switch {
+		case !n.Visibility.Visible:
+			names = append(names, "the button of a hidden one")
+		case n.Name == "":
+			names = append(names, string(v.Ref(n)))
+		default:
+			names = append(names, fmt.Sprintf("%s %q", v.Ref(n), short(n.Name)))
+		}
+	}
+	return strings.Join(slices.Compact(names), ", ")
 }
 
 func (a *Actor) setFiles(ctx context.Context, input *semantic.Node, files []string) error {

@@ -40,7 +40,7 @@ func (a *Actor) Wait(ctx context.Context, c Condition) error {
 			// A large page gets as much time to itself as a capture takes from it.
 			seen, err = unmet, browser.Sleep(ctx, max(poll, time.Since(began)))
 		}
-		if errors.Is(err, context.DeadlineExceeded) {
+		if ranOut(err) {
 			return &UnmetError{seen}
 		} else if err != nil && !errors.Is(err, browser.ErrDetached) {
 			return err

@@ -61,17 +61,34 @@ func looksLikePath(raw string) bool {
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	if errors.Is(err, os.ErrNotExist) {
-		// No top-level domain has these names, so the file is what was meant.
-		ext := strings.ToLower(filepath.Ext(path))
-		return (ext == ".html" || ext == ".htm") && !strings.ContainsAny(path, "/:?")
+		return meansFile(path)
 	}
 	return err == nil && !info.IsDir()
+}
+
+// meansFile reports whether a path that leads to no file is still less likely to begin with a host.
+func meansFile(path string) bool {
+	ext := strings.ToLower(filepath.Ext(path))
+	page := ext == ".html" || ext == ".htm"
+	first, _, nested := strings.Cut(filepath.ToSlash(path), "/")
+	switch {
+	case strings.ContainsAny(path, ":?"):
+		return false
+	case !nested:
+		return page // no top-level domain has these names
+	case first == "" || strings.Contains(first, ".") || strings.EqualFold(first, "localhost"):
+		return false
+	}
+	folder, err := os.Stat(first)
+	return page || err == nil && folder.IsDir()
 }
 
 func fileURL(path string, mustExist bool) (string, error) {
 	path, err := filepath.Abs(path)
 	if err == nil && mustExist {
-		_, err = os.Stat(path)
+		if _, err = os.Stat(path); errors.Is(err, os.ErrNotExist) {
+			return "", fmt.Errorf("there is no file %s", path)
+		}
 	}
 	if err != nil {
 		return "", err

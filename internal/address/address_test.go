@@ -1,6 +1,7 @@
 package address
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"testing"
@@ -8,7 +9,7 @@ import (
 
 func TestComplete(t *testing.T) {
 	t.Chdir(t.TempDir())
-	if err := os.WriteFile("a #1.txt", nil, 0o600); err != nil {
+	if err := errors.Join(os.WriteFile("a #1.txt", nil, 0o600), os.Mkdir("pages", 0o700)); err != nil {
 		t.Fatal(err)
 	}
 	for raw, want := range map[string]string{
@@ -28,6 +29,10 @@ func TestComplete(t *testing.T) {
 		"two words":              "",
 		"./missing":              "",
 		"missing.html":           "",
+		"p/missing.html":         "",
+		"pages/missing.pdf":      "",
+		"localhost/a.html":       "http://localhost/a.html",
+		"wiki/start":             "http://wiki/start",
 	} {
 		if got, err := Complete(raw, true); got != want || (err != nil) != (want == "") {
 			t.Errorf("%q: got %q (%v), want %q", raw, got, err, want)

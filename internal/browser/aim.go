@@ -43,8 +43,8 @@ type Need struct {
 // Aim is a mark that input can reach now. A frame holds one aim at a time.
 type Aim struct {
 	*Element
-	// PressOnly is true after a click whose element withdrew on the press, so that the page may have missed the click.
-	PressOnly bool
+	// Caveat says why the page may have missed input that was delivered.
+	Caveat string
 
 	mark  Mark
 	local Point    // in the viewport of its frame
@@ -79,12 +79,16 @@ func (t *Tab) Aim(ctx context.Context, m Mark, need Need) (*Aim, error) {
 		options.Version = m.View.version
 	}
 	nodes := []*semantic.Node{m.Node}
+	var shadowed []*semantic.Node // a host does not lead into its closed root, but a text in there does
 	for _, w := range m.Witnesses {
 		if !strings.Contains(w.Text, semantic.Masked) && w.Parent.Doc == m.Node.Doc {
 			nodes, options.Texts = append(nodes, w.Parent), append(options.Texts, w.Text)
+			if w.Shadow {
+				shadowed = append(shadowed, w)
+			}
 		}
 	}
-	elements, err := t.Elements(ctx, append(nodes, innerControls(m)...)...)
+	elements, err := t.Elements(ctx, slices.Concat(nodes, innerControls(m), shadowed)...)
 	if err != nil {
 		return nil, err
 	}
@@ -116,17 +120,6 @@ func (t *Tab) Aim(ctx context.Context, m Mark, need Need) (*Aim, error) {
 		}
 	}
 	return nil, first
-}
-
-// innerControls returns the controls in the mark that only a listener or a cursor shows. The page script knows the rest.
-func innerControls(m Mark) (inner []*semantic.Node) {
-	const most = 20
-	for _, n := range m.View.Subtree(m.Node)[1:] {
-		if n.Control && n.Visibility.Visible && n.Doc == m.Node.Doc && n.Tag != "a" && n.Tag != "button" && n.Tag != "input" && len(inner) < most {
-			inner = append(inner, n)
-		}
-	}
-	return inner
 }
 
 // ownersOf returns the iframe elements around n, outermost first.

@@ -28,6 +28,8 @@ type View struct {
 	taken   time.Time
 	version int  // of the main document's mutations
 	simple  bool // no frame or shadow root, whose mutations are not counted
+	// listening holds the ids of the nodes that listen for a press or a click, for each renderer.
+	listening []map[int64]bool
 }
 
 // frameLimit is how long a cross-site frame may take to answer before the capture goes on without it.
@@ -80,6 +82,9 @@ func (t *Tab) capture(ctx context.Context) (*View, error) {
 	}
 	tree.Notes = append(tree.Notes, notes...)
 	v := &View{Tree: tree, Passwords: raw.Passwords(), version: facts.Version, taken: taken}
+	for _, part := range raw.Parts {
+		v.listening = append(v.listening, part.Listening)
+	}
 	v.simple = !slices.ContainsFunc(tree.Nodes, func(n *semantic.Node) bool { return n.Shadow || n.Doc != tree.Root().Doc })
 	return v, t.patch(ctx, tree)
 }
@@ -192,7 +197,7 @@ func (t *Tab) readPart(ctx context.Context, f *frame) (*aria.Part, probe, error)
 	}
 	for _, l := range found.Listeners {
 		switch l.Type {
-		case "pointerdown", "pointerup", "dblclick", "contextmenu":
+		case "pointerdown", "pointerup", "mousedown", "mouseup", "click", "dblclick", "contextmenu":
 			part.Listening[int64(l.BackendNodeID)] = true
 		}
 	}

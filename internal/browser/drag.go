@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/chromedp/cdproto/domdebugger"
 	"github.com/chromedp/cdproto/input"
 )
 
@@ -87,7 +88,9 @@ func (a *Aim) lift(ctx context.Context) (at Point, data *input.DragData, err err
 	if err != nil {
 		t.mouse(mouseUp, at, Click{}, 1)
 	}
-	if errors.Is(err, ErrDetached) {
+	if d := DialogOf(ctx); d != nil && err != nil {
+		err = d.Fault("got the press, but was not dragged")
+	} else if errors.Is(err, ErrDetached) {
 		err = &Fault{"got the press, and then its page went away", lookFirst}
 	}
 	return at, data, err
@@ -109,13 +112,18 @@ func (t *Tab) dragEvent(ctx context.Context, kind input.DispatchDragEventType, a
 	_ = do(ctx, t.session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: at.X, Y: at.Y, Data: data})
 }
 
-// ErrNoDrop means that an element does not take what was dragged onto it.
-var ErrNoDrop = errors.New("does not take the drop")
+// The ways in which a drop fails.
+var (
+	// ErrNoDrop means that an element does not take what was dragged onto it, and has had no drop.
+	ErrNoDrop = errors.New("does not take the drop")
+	// ErrDropUnanswered means that the drop was made on a page that takes one anywhere, and nothing has come of it.
+	ErrDropUnanswered = errors.New("got the drop, but shows no sign of taking it")
+)
 
 func (a *Aim) drop(ctx context.Context, data *input.DragData) error {
 	t := a.tab
 	t.forgetReports()
-	var welcome, taken bool
+	var welcome bool
 	err := t.run(ctx, a.frame, "expectDrop", nil)
 	// The first pass may only enter the target, and a page may answer a frame later.
 	t.dragEvent(ctx, input.DispatchDragEventTypeDragEnter, a.point(), data)
@@ -128,14 +136,27 @@ func (a *Aim) drop(ctx context.Context, data *input.DragData) error {
 		kind = input.DispatchDragEventTypeDragCancel
 	}
 	t.dragEvent(ctx, kind, a.point(), data)
-	err = t.run(ctx, a.frame, "dropped", &taken)
+	var fate string
+	err = t.run(ctx, a.frame, "dropped", &fate)
+	awaitLastWords(ctx)
 	switch {
-	case taken, err != nil && t.told("dropped") > 0:
+	case fate == "taken", err != nil && t.told("dropped") > 0, fate == "unanswered" && a.listensForDrop(ctx):
 		return nil
+	case fate == "unanswered":
+		return ErrDropUnanswered
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	}
 	return ErrNoDrop
+}
+
+func (a *Aim) listensForDrop(ctx context.Context) bool {
+	element, err := pageHandle(ctx, a.session(), a.object, objectGroup)
+	if err != nil {
+		return false
+	}
+	own, err := call(ctx, a.session(), domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: element})
+	return err == nil && listensFor(own.Listeners, "drop")
 }
 
 // DropFiles drops files on the mark, as if from a file manager.

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"context"
 	"errors"
 	"fmt"
 )
@@ -25,6 +26,15 @@ type NavigationError struct{ URL, Reason string }
 
 func (e *NavigationError) Error() string { return fmt.Sprintf("%s did not load: %s", e.URL, e.Reason) }
 
+// StoppedError is a navigation that was called off, because its server had not answered when time ran out.
+type StoppedError struct{ URL string }
+
+func (e *StoppedError) Error() string {
+	return fmt.Sprintf("%s did not answer in time, so the navigation was stopped and the tab stays where it was", e.URL)
+}
+
+func (e *StoppedError) Unwrap() error { return context.DeadlineExceeded }
+
 // ScriptError is an exception that a script threw.
 type ScriptError struct{ Exception string }
 
@@ -36,4 +46,21 @@ type Dialog struct {
 	Tab                    *Tab
 }
 
-func (d *Dialog) Error() string { return fmt.Sprintf("a %s dialog is open: %q", d.Type, d.Message) }
+func (d *Dialog) Error() string {
+	article := "a"
+	if d.Type == "alert" {
+		article = "an"
+	}
+	return fmt.Sprintf("%s %s dialog is open: %q", article, d.Type, d.Message)
+}
+
+// DialogOf returns the dialog that has ended a Guard's context, or nil.
+func DialogOf(ctx context.Context) *Dialog {
+	d, _ := errors.AsType[*Dialog](context.Cause(ctx))
+	return d
+}
+
+// Fault is for input that the dialog has cut short. what continues a sentence that begins with the element.
+func (d *Dialog) Fault(what string) *Fault {
+	return &Fault{fmt.Sprintf("%s: %v", what, d), "Answer it with dialog accept or dialog dismiss, and see what the page has done before you try again."}
+}

@@ -74,7 +74,8 @@ func (e *Element) Content(ctx context.Context) (text string, err error) {
 
 // Pick sets a Picked field.
 func (f *Field) Pick(ctx context.Context, text string) error {
-	if err := f.run(ctx, "pick", nil, text); f.aim.tab.told("set") == 0 {
+	err := f.run(ctx, "pick", nil, text)
+	if awaitLastWords(ctx); f.aim.tab.told("set") == 0 {
 		return err
 	}
 	return nil
@@ -122,7 +123,7 @@ func (f *Field) ToEnd(ctx context.Context) error {
 func (f *Field) sync(ctx context.Context, keys *int) error {
 	var got struct {
 		Keys   int
-		Astray bool
+		Astray ObstacleKind
 	}
 	if err := f.run(ctx, "countKeys", &got, f.paced); err != nil {
 		return err
@@ -130,11 +131,14 @@ func (f *Field) sync(ctx context.Context, keys *int) error {
 	if keys != nil {
 		*keys = got.Keys
 	}
-	if got.Astray {
-		return &Obstacle{Kind: Unfocused}
+	if got.Astray != "" {
+		return &Obstacle{Kind: got.Astray}
 	}
 	return nil
 }
+
+// Ready returns an *Obstacle if the next key would not arrive.
+func (f *Field) Ready(ctx context.Context) error { return f.sync(ctx, nil) }
 
 const (
 	// maxPaced is the longest text in which the page's timers run after each key, which takes a frame. Masks that work
@@ -194,6 +198,7 @@ func (f *Field) typeKey(ctx context.Context, c Chord) (arrived bool, err error) 
 		err = f.sync(ctx, &keys)
 	}
 	if keys < 0 { // the page cannot be asked any more
+		awaitLastWords(ctx)
 		keys = t.told("key")
 	}
 	if keys == 0 && t.told("astray") == 0 && ctx.Err() == nil {

@@ -27,8 +27,15 @@ func (e *Element) Options(ctx context.Context) (options []Option, err error) {
 // Choose selects just these options of a select element.
 func (a *Aim) Choose(ctx context.Context, options []Option) error {
 	a.tab.forgetReports()
+	// Leaving a field may open a dialog. A script that it holds up would go on to choose after we had said no.
+	if err := a.run(ctx, "focus", nil); err != nil {
+		return err
+	}
 	var done bool
 	err := a.run(ctx, "choose", &done, options)
+	if a.tab.told("set") == 0 {
+		awaitLastWords(ctx)
+	}
 	switch {
 	case done || a.tab.told("set") > 0:
 		return nil
@@ -77,6 +84,8 @@ func (a *Aim) ChooseFiles(ctx context.Context, files []string) (bool, error) {
 		return s.conn != nil
 	})
 	switch {
+	case !opened && DialogOf(ctx) != nil:
+		return false, DialogOf(ctx).Fault("was clicked, but got no file, since a dialog came before any file chooser")
 	case !opened:
 		return false, err
 	case chooser.BackendNodeID == 0:

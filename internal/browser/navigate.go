@@ -20,6 +20,9 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 		return &NavigationError{URL: url, Reason: "the browser does not take this address"}
 	case errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled):
 		send(t.session, page.StopLoading, none) // else it would arrive during some later call
+		if errors.Is(err, context.DeadlineExceeded) {
+			return &StoppedError{url}
+		}
 		return err
 	case err != nil:
 		return err
@@ -91,7 +94,7 @@ func (t *Tab) AwaitDocument(ctx context.Context) (loaded bool, err error) {
 		if t.navigation == started {
 			// Until the server answers, the browser holds back every command to the page.
 			send(t.session, page.StopLoading, none)
-			err = context.DeadlineExceeded
+			err = &StoppedError{t.heading}
 		}
 	})
 	return loaded, err

@@ -19,6 +19,8 @@ const (
 	Missed      ObstacleKind = "missed"  // the guard swallowed a press that would have gone elsewhere
 	Picking     ObstacleKind = "picking" // a list or picker that the browser draws is open, and takes all input
 	Unfocused   ObstacleKind = "unfocused"
+	Reworded    ObstacleKind = "reworded" // a text of its row changed while it was typed in, as a status does
+	Recycled    ObstacleKind = "recycled" // what says which record it is about changed while it was typed in
 	ReadOnly    ObstacleKind = "readonly"
 	Unfit       ObstacleKind = "unfit"    // the action is not one for this kind of element
 	Mismatch    ObstacleKind = "mismatch" // the value is not one for this element
@@ -55,6 +57,9 @@ func (o *Obstacle) Error() string { return cmp.Or(o.Detail, obstacleWords[o.Kind
 
 // Lasting reports whether waiting is of no use.
 func (o *Obstacle) Lasting() bool { return o.Kind == Unfit || o.Kind == Mismatch }
+
+// MidText reports whether the field's row changed after typing had begun, so that the field must be found again.
+func (o *Obstacle) MidText() bool { return o.Kind == Reworded || o.Kind == Recycled }
 
 // Fault is input that was sent and did not do its job. It must not be repeated unasked.
 type Fault struct {

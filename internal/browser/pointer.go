@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
@@ -92,6 +93,14 @@ func (a *Aim) hear(ctx context.Context) {
 	for _, f := range append(a.path, a.frame) {
 		_ = a.tab.run(ctx, f, "version", nil) // a page that has gone has sent what it had
 	}
+	awaitLastWords(ctx)
+}
+
+// awaitLastWords gives time to the verdicts that a page sent just before it opened a dialog, which may overtake them.
+func awaitLastWords(ctx context.Context) {
+	if DialogOf(ctx) != nil {
+		time.Sleep(100 * time.Millisecond)
+	}
 }
 
 // approach brings the pointer to the aim. Only a move that is awaited shows the browser which frame is under it.
@@ -136,7 +145,7 @@ func (a *Aim) Click(ctx context.Context, c Click) error {
 	for n := int64(1); n <= c.count() && err == nil; n++ {
 		err = a.clickOnce(ctx, c, n)
 	}
-	if int64(a.tab.told("clicked")) < c.count() {
+	if int64(a.tab.told("arrived")) < c.count() {
 		a.hear(ctx)
 	}
 	return a.judge(ctx, c, err)

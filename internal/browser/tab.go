@@ -37,7 +37,8 @@ type Tab struct {
 	loads      int // documents committed so far
 	navigation phase
 	requested  time.Time
-	givenUp    bool // a caller has waited in vain for this load
+	heading    string // the address of the latest navigation to start
+	givenUp    bool   // a caller has waited in vain for this load
 	failure    *NavigationError
 	dialog     *Dialog
 	frames     map[cdp.FrameID]*frame

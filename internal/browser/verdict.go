@@ -20,10 +20,19 @@ const lookFirst = "Take a snapshot to see what happened before you try again."
 func (a *Aim) judge(ctx context.Context, c Click, sendErr error) error {
 	t := a.tab
 	pressed, clicked := t.told("pressed"), int64(t.told("clicked"))
-	_, dialog := errors.AsType[*Dialog](context.Cause(ctx))
+	dialog := DialogOf(ctx)
 	switch {
-	case clicked >= c.count(), pressed > 0 && (dialog || t.Closed()):
+	case clicked >= c.count():
+		return a.judgeArrival(ctx, clicked)
+	case pressed > 0 && t.Closed():
 		return nil
+	// The browser drops input while a dialog is open. Only a release that came before it still becomes a click.
+	case dialog != nil && int64(t.told("released")) >= c.count() && t.told("slipped") == 0:
+		return nil
+	case dialog != nil && clicked > 0:
+		return dialog.Fault("got one click, and a dialog took the second")
+	case dialog != nil && pressed > 0:
+		return dialog.Fault("got the press, but a dialog took the release, so there was no click")
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case sendErr != nil:
@@ -38,11 +47,34 @@ func (a *Aim) judge(ctx context.Context, c Click, sendErr error) error {
 	return a.judgePress(ctx)
 }
 
+// judgeArrival decides on clicks that were on their way to the mark. A listener above it may stop one, either to block it
+// or to handle it there, as routers do. It is lost for sure only if the mark has a listener that waited for it.
+func (a *Aim) judgeArrival(ctx context.Context, clicked int64) error {
+	if int64(a.tab.told("arrived")) >= clicked {
+		return nil
+	}
+	var browserActs bool
+	if a.tab.run(ctx, a.frame, "browserActs", &browserActs) == nil && !browserActs {
+		if _, awaited := a.listeners(ctx); awaited && ctx.Err() == nil {
+			return &Fault{"did not get the click: the page stopped it on the way, and the element's own listener never ran",
+				"Take a snapshot: the page may have locked this part, or used the click to close something."}
+		}
+	}
+	a.Caveat = "the page stopped the click before it reached the element, and may or may not have acted on it"
+	if DialogOf(ctx) != nil {
+		a.Caveat = "the dialog opened before the click reached the element"
+	}
+	return nil
+}
+
+const pressOnly = "it got the press, and was gone or covered by the release"
+
 // judgePress decides on a press that arrived and became no click. Lists and their buttons often act on the press alone.
 func (a *Aim) judgePress(ctx context.Context) error {
 	n := a.mark.Node
 	if _, err := a.tab.frameOf(n.Doc); err != nil {
-		return nil // the press took the page away
+		a.Caveat = pressOnly // the press took the page away
+		return nil
 	}
 	heard, awaited := a.listeners(ctx)
 	switch {
@@ -54,7 +86,8 @@ func (a *Aim) judgePress(ctx context.Context) error {
 			return nil
 		}
 	case !awaited && !actsOnClick(n):
-		if a.PressOnly = a.withdrawn(ctx); a.PressOnly {
+		if a.withdrawn(ctx) {
+			a.Caveat = pressOnly
 			return nil
 		}
 	}

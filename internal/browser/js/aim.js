@@ -31,9 +31,30 @@ function is(/** @type {Element} */ el, /** @type {string} */ selector) {
   return Element.prototype.matches.call(el, selector);
 }
 
+/** @type {WeakMap<Element, ShadowRoot>} the closed roots that nodes from a capture have let us into, by their hosts */
+const closedRoots = new WeakMap();
+
+/** @param {Node} node */
+function learnRoots(node) {
+  for (let root; (root = Node.prototype.getRootNode.call(node)) instanceof ShadowRoot; node = root.host) {
+    if (root.mode === 'closed') closedRoots.set(root.host, root);
+  }
+}
+
+/** @returns {ShadowRoot|undefined} */
+function shadowOf(/** @type {Element|null} */ el) {
+  return el?.shadowRoot ?? closedRoots.get(el);
+}
+
+/** @returns {HTMLSlotElement|undefined} */
+function slotOf(/** @type {Node} */ node) {
+  const closed = closedRoots.get(unshadowed(node, 'parentNode'));
+  return closed ? [...closed.querySelectorAll('slot')].find(slot => slot.assignedNodes().includes(node)) : unshadowed(node, 'assignedSlot');
+}
+
 /** @param {Node} node */
 function flatParent(node) {
-  return unshadowed(node, 'assignedSlot') ?? unshadowed(node, 'parentElement') ?? unshadowed(node, 'parentNode')?.host ?? null;
+  return slotOf(node) ?? unshadowed(node, 'parentElement') ?? unshadowed(node, 'parentNode')?.host ?? null;
 }
 
 /** @param {Element|null} el */
@@ -64,13 +85,14 @@ function rectsOf(/** @type {Node} */ node) {
   return roomy(range.getClientRects());
 }
 
-/** @returns {Element|null} the innermost element at a point, as far as el's root and open roots show it */
+/** @returns {Element|null} the innermost element at a point, as far as el's root and the roots that we know show it */
 function elementAt(/** @type {Element} */ el, /** @type {Point} */ {x, y}) {
   let hit = el.getRootNode().elementFromPoint?.(x, y) ?? null;
-  for (let inner; (inner = hit?.shadowRoot?.elementFromPoint(x, y)) && inner !== hit && inner.getRootNode() === hit.shadowRoot;) hit = inner;
+  for (let inner; (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit && inner.getRootNode() === shadowOf(hit);) hit = inner;
   // Slotted text answers with its parent, the host.
   const under = (/** @type {DOMRect} */ r) => x >= r.left && x <= r.right && y >= r.top && y <= r.bottom;
-  return slottedIn(el).some(node => node instanceof Text && node.parentNode === hit && rectsOf(node).some(under)) ? el : hit;
+  const text = shadowOf(hit) && [...hit.childNodes].find(node => node instanceof Text && rectsOf(node).some(under));
+  return text ? flatParent(text) : hit;
 }
 
 /** @returns {Element[]} el, the labels that pass a click on to it, and the knob that a page draws around a range input */
@@ -124,6 +146,12 @@ function pressedByLabel(el) {
   return is(el, 'input:is([type=checkbox], [type=radio], [type=file])');
 }
 
+/** @returns {boolean} whether inner takes up most of el */
+function fills(/** @type {Element} */ inner, /** @type {Element} */ el) {
+  const area = (/** @type {Element} */ e) => rectsOf(e).reduce((sum, r) => sum + r.width * r.height, 0);
+  return area(inner) >= 0.7 * area(el);
+}
+
 /** @returns {{points: Point[], taker: Element|null, cover: Element|null}} where the mark can be hit, or else what is hit there */
 function survey(/** @type {Mark} */ mark) {
   const {el, options} = mark;
@@ -141,9 +169,9 @@ function survey(/** @type {Mark} */ mark) {
     taken.set(taker, [...taken.get(taker) ?? [], point]);
     if (taken.get(el)?.length >= options.most) break;
   }
-  // A wrapper that one control fills is that control.
+  // A wrapper that one control fills is that control. One that fills only the part in view is not.
   const [first] = taken.keys();
-  const taker = taken.has(el) ? el : taken.size === 1 && !cover ? first : null;
+  const taker = taken.has(el) ? el : taken.size === 1 && !cover && fills(first, el) ? first : null;
   return {points: taken.get(taker)?.slice(0, options.most) ?? [], taker, cover: cover ?? first ?? null};
 }
 
@@ -152,10 +180,28 @@ function witnessed(/** @type {Mark} */ {witnesses}) {
   return witnesses.every(testifies);
 }
 
-/** @returns {boolean} whether the text is there. A capture has it as laid out, in whatever case the styles ask for. */
+/** @returns {string} a text as it is compared. A capture has it as laid out, in whatever case the styles ask for. */
+function plain(/** @type {string} */ text) {
+  return text.replace(/\s/g, '').toUpperCase();
+}
+
+/** @returns {Text[]} the texts that are drawn directly in el */
+function textsIn(/** @type {Element} */ el) {
+  return [...unshadowed(el, 'childNodes'), ...shadowOf(el)?.childNodes ?? [], ...slottedIn(el)].filter(node => node instanceof Text);
+}
+
+/** @returns {boolean} whether text is the first letter of node or the rest of it, and styles draw the two apart */
+function partedByDropCap(/** @type {Text} */ node, /** @type {string} */ text) {
+  if (!/^\p{P}*.\p{P}*/u.exec(plain(node.data))?.flatMap(cap => [cap, plain(node.data).slice(cap.length)]).includes(plain(text))) return false;
+  return [...lineage(flatParent(node))].slice(0, 4).some(el => {
+    const whole = getComputedStyle(el), cap = getComputedStyle(el, '::first-letter');
+    return ['font', 'color', 'textTransform'].some(key => cap[key] !== whole[key]);
+  });
+}
+
+/** @returns {boolean} whether the text is there */
 function testifies(/** @type {Witness} */ {parent, text}) {
-  const plain = (/** @type {string} */ s) => s.replace(/\s/g, '').toUpperCase();
-  return parent.isConnected && [...parent.childNodes, ...slottedIn(parent)].some(node => node instanceof Text && plain(node.data) === plain(text));
+  return parent.isConnected && textsIn(parent).some(node => plain(node.data) === plain(text) || partedByDropCap(node, text));
 }
 
 /** @returns {Obstacle|null} what keeps input from the mark wherever it is */
@@ -229,12 +275,13 @@ let aimed = null;
 /**
  * @param {Element} el
  * @param {AimOptions} options
- * @param {...Element} others the witnesses, then the controls inside el
+ * @param {...Node} others the parents of the witnesses, then the controls inside el, then texts that lead into closed roots
  */
 api.aim = async (el, options, ...others) => {
+  [el, ...others].forEach(learnRoots);
   const witnesses = options.texts.map((text, i) => ({parent: others[i], text}));
   // In a DOM that has not changed, a text that differs was drawn otherwise than it is written, as a drop cap is.
-  const mark = {el, options, witnesses: api.version() === options.version ? witnesses.filter(testifies) : witnesses, inner: others.slice(options.texts.length)};
+  const mark = {el, options, witnesses: api.version() === options.version ? witnesses.filter(testifies) : witnesses, inner: others.slice(options.texts.length).filter(node => node instanceof Element)};
   let obstacle = stateObstacle(mark);
   if (obstacle) return sighting(obstacle);
   if (CSS.supports('selector(:open)') && focusedElement()?.matches('input:open, select:open')) return sighting({kind: 'picking'});

@@ -13,13 +13,14 @@ api.options = (/** @type {HTMLSelectElement} */ select) => [...select.options].m
   selected: option.selected,
 }));
 
+api.focus = (/** @type {HTMLElement} */ el) => el.focus({preventScroll: true});
+
 /**
  * @param {HTMLSelectElement} select
  * @param {{label: string, value: string}[]} wanted
  * @returns {boolean} false if the options have changed and nothing was done
  */
 api.choose = (select, wanted) => {
-  select.focus({preventScroll: true});
   const options = [...select.options];
   const chosen = wanted.map(w => options.find(o => o.value === w.value && optionLabel(o) === w.label && !o.matches(':disabled')));
   if (stateObstacle(aimed) || chosen.includes(undefined)) return false;

@@ -4,7 +4,8 @@
  * @typedef {object} Typing
  * @property {Element[]} fields the field, then the boxes of a split code that the page has moved on to
  * @property {number} keys how many have arrived
- * @property {boolean} astray whether the focus has left
+ * @property {Astray} astray why keys are being swallowed
+ * @property {Owner} owner
  * @property {string} key the fieldKey of the last field
  * @property {Mark} mark
  * @property {boolean} armed
@@ -13,6 +14,8 @@
  * @property {boolean} [begun] whether any input has arrived
  * @property {boolean} [down] whether a key is held
  */
+
+/** @typedef {''|'unfocused'|'reworded'|'recycled'} Astray */
 
 /** @type {Typing|null} */
 let typing = null;
@@ -69,9 +72,17 @@ function onCourse(/** @type {Typing} */ t) {
   return true;
 }
 
+/** @returns {Astray} why the next key would not reach the field of the record that was meant */
+function strayed(/** @type {Typing} */ t) {
+  const focused = onCourse(t);
+  if (!t.begun) return focused && witnessed(t.mark) ? '' : 'unfocused';
+  return ownerChange(t.owner, t.fields[0]) || (focused ? '' : 'unfocused');
+}
+
 /** @param {KeyboardEvent|InputEvent} event */
 function guardKeys(event) {
   if (!typing?.armed || !event.isTrusted) return;
+  if (event.type === 'input') return void typing.owner.written.push(plain(contentOf(typing.fields[0])));
   if (event.key === 'Enter' && event.shiftKey && !typing.once) event.stopImmediatePropagation(); // a line break, not a command
   if (event.type === 'keypress') return;
   if (event.type === 'keyup') {
@@ -79,10 +90,9 @@ function guardKeys(event) {
     if (typing.astray) swallow(event);
     return;
   }
-  if (!typing.astray && (!onCourse(typing) || (!typing.begun && !witnessed(typing.mark)))) {
+  if (!typing.astray && (typing.astray = strayed(typing))) {
     // The page may move the focus between a key and its character.
     if (event.type === 'beforeinput' && typing.down) typing.keys--;
-    typing.astray = true;
     tell('astray');
   }
   if (typing.astray) return swallow(event);
@@ -96,7 +106,7 @@ function guardKeys(event) {
 }
 
 function listenToKeys() {
-  for (const type of ['keydown', 'keypress', 'beforeinput', 'keyup']) addEventListener(type, guardKeys, true);
+  for (const type of ['keydown', 'keypress', 'beforeinput', 'input', 'keyup']) addEventListener(type, guardKeys, true);
 }
 listenToKeys();
 
@@ -105,7 +115,7 @@ function takeFocus(/** @type {Element} */ el, /** @type {boolean} */ once) {
   listenToKeys();
   const host = el.isContentEditable ? [...lineage(el)].find(a => !a.parentElement?.isContentEditable) : el;
   if (!hasFocus(el)) host.focus({preventScroll: true});
-  typing = {fields: [el], key: fieldKey(el), mark: aimed, keys: 0, astray: false, armed: true, once};
+  typing = {fields: [el], key: fieldKey(el), mark: aimed, owner: ownerOf(aimed, el), keys: 0, astray: '', armed: true, once};
   if (onCourse(typing)) return null;
   typing = null;
   return {kind: el.isConnected ? 'unfocused' : 'changed'};
@@ -189,25 +199,25 @@ function announce(field) {
 
 /**
  * @param {boolean} paced whether to let the page's timers finish with the last key first
- * @returns {Promise<{keys: number, astray: boolean}>} the keys that have arrived since the last call, and whether more would
+ * @returns {Promise<{keys: number, astray: Astray}>} the keys that have arrived since the last call, and why more would not
  */
 api.countKeys = async paced => {
   if (paced) await afterTimers();
   const {keys, astray} = typing;
   typing.keys = 0;
-  return {keys, astray: astray || (typing.armed && !onCourse(typing))};
+  return {keys, astray: astray || (typing.armed ? strayed(typing) : '')};
 };
 
 /**
  * @param {boolean} wait whether to let the page draw first
- * @returns {Promise<string|null>} what the field holds, or null if it has gone
+ * @returns {Promise<string|null>} what the field holds, or null if it has gone or is another record's
  */
 api.typed = async wait => {
   const t = typing;
   if (!t) return null;
   if (wait) await afterFrame();
   if (!t.fields.at(-1).isConnected) onCourse(t);
-  return t.fields.every(f => f.isConnected) ? t.fields.map(contentOf).join('') : null;
+  return t.fields.every(f => f.isConnected) && ownerChange(t.owner, t.fields[0]) !== 'recycled' ? t.fields.map(contentOf).join('') : null;
 };
 
 /** @returns {string} */

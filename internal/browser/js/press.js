@@ -31,10 +31,16 @@ function swallow(event) {
   if (event.type !== 'pointerdown') event.preventDefault();
 }
 
+/** @returns {Element|null} the innermost element that a pointer event goes to. The event itself does not show into closed roots. */
+function targetOf(/** @type {Element} */ el, /** @type {MouseEvent} */ event) {
+  const [first] = event.composedPath();
+  const hit = el.getRootNode() === document && !closedRoots.has(first) ? first : elementAt(el, {x: event.clientX, y: event.clientY});
+  return hit instanceof Element ? hit : null;
+}
+
 /** @returns {boolean} whether a pointer event is on its way to the mark */
 function reaches(/** @type {NonNullable<typeof aimed>} */ mark, /** @type {MouseEvent} */ event) {
-  const hit = mark.el.getRootNode() === document ? event.composedPath()[0] : elementAt(mark.el, {x: event.clientX, y: event.clientY});
-  const taker = hit instanceof Element ? receiver(mark, hit) : null;
+  const taker = receiver(mark, targetOf(mark.el, event));
   return taker === mark.el || taker === mark.taker;
 }
 
@@ -57,6 +63,32 @@ function onPointerDown(event) {
   tell(press.swallowing ? 'missed' : 'pressed');
 }
 
+/** @type {{el: Element, event: MouseEvent, above?: Node}|null} the latest click, and what it was meant for */
+let lastClick = null;
+
+/** Tells when a click has come all the way down. It listens one step above the mark, whose own listeners may stop it. */
+function awaitArrival(/** @type {Mark} */ {el}, /** @type {MouseEvent} */ event) {
+  lastClick = {el, event};
+  const surface = surfacesOf(el).find(s => drawnIn(s, targetOf(el, event)));
+  if (event.type !== 'click' || !surface || press.captured) return tell('arrived');
+  lastClick.above = slotOf(surface) ?? unshadowed(surface, 'parentNode');
+  EventTarget.prototype.addEventListener.call(lastClick.above, 'click', noteArrival, true);
+}
+
+/** @param {MouseEvent} event */
+function noteArrival(event) {
+  if (event !== lastClick.event) return;
+  EventTarget.prototype.removeEventListener.call(event.currentTarget, 'click', noteArrival, true);
+  // A click that was stopped has left its listener behind, which may lie on this path.
+  if (event.currentTarget === lastClick.above && !event.cancelBubble) tell('arrived');
+}
+
+/** @returns {boolean} whether the browser itself acts on the latest click, which it does wherever that was stopped */
+api.browserActs = () => {
+  const {el, event} = lastClick;
+  return !event.defaultPrevented && (is(el, 'a[href]:not([href="#"]), input:not([type=button]), label, summary') || (el.type === 'submit' && Boolean(el.form)));
+};
+
 /** @param {MouseEvent} event */
 function onClick(event) {
   // A label passes its click on to its input, and a page that captures the pointer takes the click where it likes.
@@ -67,6 +99,7 @@ function onClick(event) {
   }
   press.downs = [];
   tell('clicked');
+  awaitArrival(press.mark, event);
   if (++press.clicks === press.count) press = null;
 }
 
@@ -97,7 +130,7 @@ function onPointerUp(/** @type {PointerEvent} */ event) {
   if (el.isConnected && !witnesses.every(w => testifies(w) || (press.answered && drawnIn(el, w.parent)))) {
     press.swallowing = true;
     tell('slipped');
-  }
+  } else if (reaches(press.mark, event)) tell('released');
 }
 
 /** Runs after each change to the DOM. One that is made while the press is being handled is the page's answer to it. */

@@ -1,0 +1,128 @@
+package act
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/dpcli/dpcli/semantic"
+)
+
+// verdict is what the page made of a text, as a note for the reply.
+type verdict string
+
+const (
+	same        verdict = ""
+	reformatted verdict = "the page reformatted the text"
+	truncated   verdict = "the field kept only the start of the text"
+	altered     verdict = "the field holds something other than what was typed"
+	taken       verdict = "the page took the text out of the field and shows it beside it"
+	lost        verdict = "lost part of the text"
+	rejected    verdict = "rejected the text"
+)
+
+// short reports whether some of the text is not in the field.
+func (v verdict) short() bool { return v == truncated || v == lost || v == rejected }
+
+// compare judges the value of a field that held before, then residue once it was cleared, and should now hold want.
+func compare(want, value, before, residue string) verdict {
+	w, v := essence(want), essence(value)
+	switch {
+	case value == want, strings.TrimRight(value, "\n") == strings.TrimRight(want, "\n"):
+		return same
+	case v != "" && w == v && losesMarks(want, value):
+		return lost
+	case v != "" && w == v && lines(value) < lines(want):
+		return altered
+	case want == "" && value == before && v != "":
+		return rejected
+	case want == "" || value != "" && (w == v && signed(want) == signed(value) && sameAmount(want, value) || equalNumbers(want, value)):
+		return reformatted
+	case v == "", value == residue:
+		return rejected
+	case strings.HasPrefix(w, v) && len(v) < len(w):
+		return truncated
+	case value == before && !strings.HasSuffix(v, w):
+		return rejected
+	case !isSubsequence(w, v), signed(want) && !signed(value):
+		return lost
+	}
+	return altered
+}
+
+var (
+	// code is a number or a code in groups, which a mask may join. Small letters in a row make it words.
+	code         = regexp.MustCompile(`^[\pL\pN ()./:_+,-]*\pN[\pL\pN ()./:_+,-]*$`)
+	word         = regexp.MustCompile(`\p{Ll}{3}`)
+	decimal      = regexp.MustCompile(`^[^\pL\pN]*[\d ,.']*(\.\d+|,\d\d?)[^\pN]*$`)
+	decimalComma = regexp.MustCompile(`,\d\d?\D*$`)
+	minus        = regexp.MustCompile(`^[^\pL\pN]*[-−][^\pL\pN]*\pN`)
+	// listMark is what an editor turns into a list.
+	listMark = regexp.MustCompile(`(?m)^\d+[.)] `)
+)
+
+// losesMarks reports whether value, which has all the letters and digits of want, lacks a sign or a space that matters.
+func losesMarks(want, value string) bool {
+	want, value = semantic.Squash(want), semantic.Squash(value)
+	switch {
+	case signed(want) && !signed(value):
+		return true
+	case equalNumbers(want, value), len(value) >= len(want), !isSubsequence(strings.ToLower(value), strings.ToLower(want)):
+		return false
+	case !code.MatchString(strings.Trim(want, "$€£¥%")) || word.MatchString(want):
+		return true
+	case decimal.MatchString(want) && !strings.ContainsAny(value, ".,") && strings.Count(want, ".") < 2:
+		return true
+	}
+	// A mask takes out every separator of a kind. One that is missing among its like was swallowed.
+	for _, mark := range strings.Split(`./:-,`, "") {
+		if kept := strings.Count(value, mark); kept > 0 && kept < strings.Count(want, mark) {
+			return true
+		}
+	}
+	return false
+}
+
+// isSubsequence reports whether part is whole with characters left out.
+func isSubsequence(part, whole string) bool {
+	for _, r := range part {
+		var found bool
+		if _, whole, found = strings.Cut(whole, string(r)); !found {
+			return false
+		}
+	}
+	return true
+}
+
+// essence is the letters and digits of s, in lower case.
+func essence(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsNumber(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, s)
+}
+
+func lines(s string) int { return len(strings.FieldsFunc(s, func(r rune) bool { return r == '\n' })) }
+
+func signed(s string) bool { return minus.MatchString(s) }
+
+func amount(s string) (float64, bool) {
+	n, err := strconv.ParseFloat(strings.ReplaceAll(strings.Trim(s, " $€£¥%"), ",", ""), 64)
+	return n, err == nil
+}
+
+func equalNumbers(a, b string) bool {
+	x, okX := amount(a)
+	y, okY := amount(b)
+	return okX && okY && x == y && (!decimalComma.MatchString(a) || strings.Contains(b, ","))
+}
+
+// sameAmount is false for two numbers that differ, as "1.5" and "15" do in nothing but a sign.
+func sameAmount(a, b string) bool {
+	x, okX := amount(a)
+	y, okY := amount(b)
+	return !okX || !okY || x == y
+}

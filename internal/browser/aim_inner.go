@@ -1,0 +1,46 @@
+package browser
+
+import "github.com/dpcli/dpcli/semantic"
+
+// innerControls returns the controls in the mark that the page script would not know by their markup: those that only a
+// listener or a cursor shows, and those in a shadow root, which may be closed.
+func innerControls(m Mark) (inner []*semantic.Node) {
+	const most = 100
+	for _, n := range m.View.Subtree(m.Node)[1:] {
+		if n.IsText() || !n.Visibility.Visible || n.Doc != m.Node.Doc || len(inner) == most {
+			continue
+		}
+		evident := !n.Shadow && (n.Tag == "a" && n.HasAttr("href") || n.Tag == "button" || n.Tag == "input")
+		// A tree takes all that is in a button for a part of it, whatever listens there.
+		if !evident && (n.Control || m.View.listens(n) && !speaksFor(n, m)) {
+			inner = append(inner, n)
+		}
+	}
+	return inner
+}
+
+// speaksFor reports whether n is the caption or the icon of the mark, so that a listener on it is the mark's own.
+func speaksFor(n *semantic.Node, m Mark) bool {
+	const enough = 200
+	text := n.VisibleText(enough)
+	switch {
+	case text != m.Node.VisibleText(enough):
+		return false
+	case 2*n.Bounds.Width*n.Bounds.Height >= m.Node.Bounds.Width*m.Node.Bounds.Height:
+		return true
+	case text == "":
+		return !m.View.listens(m.Node)
+	}
+	return m.Node.NameFrom == semantic.NameContent || m.Node.Name == text
+}
+
+// listens reports whether n has a listener for the mouse's buttons. Two renderers may use the same id, and then a node
+// is avoided for nothing.
+func (v *View) listens(n *semantic.Node) bool {
+	for _, ids := range v.listening {
+		if ids[n.ID] {
+			return true
+		}
+	}
+	return false
+}
