@@ -1,11 +1,11 @@
 package act
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -53,13 +53,14 @@ func compare(want, value, before, residue string) verdict {
 
 var (
 	// code is a number or a code in groups, which a mask may join. Small letters in a row make it words.
-	code         = regexp.MustCompile(`^[\pL\pN ()./:_+,-]*\pN[\pL\pN ()./:_+,-]*$`)
-	word         = regexp.MustCompile(`\p{Ll}{3}`)
-	decimal      = regexp.MustCompile(`^[^\pL\pN]*[\d ,.']*(\.\d+|,\d\d?)[^\pN]*$`)
-	decimalComma = regexp.MustCompile(`,\d\d?\D*$`)
-	minus        = regexp.MustCompile(`^[^\pL\pN]*[-−][^\pL\pN]*\pN`)
+	code         = lazy.Regexp(`^[\pL\pN ()./:_+,-]*\pN[\pL\pN ()./:_+,-]*$`)
+	word         = lazy.Regexp(`\p{Ll}{3}`)
+	decimal      = lazy.Regexp(`^[^\pL\pN]*[\d ,.']*(\.\d+|,\d\d?)[^\pN]*$`)
+	decimalComma = lazy.Regexp(`,\d\d?\D*$`)
+	amountMarks  = lazy.Regexp(`[$€£¥%,]`)
+	minus        = lazy.Regexp(`^[^\pL\pN]*[-−][^\pL\pN]*\pN`)
 	// listMark is what an editor turns into a list.
-	listMark = regexp.MustCompile(`(?m)^\d+[.)] `)
+	listMark = lazy.Regexp(`(?m)^\d+[.)] `)
 )
 
 // losesMarks reports whether value, which has all the letters and digits of want, lacks a sign or a space that matters.
@@ -70,9 +71,9 @@ func losesMarks(want, value string) bool {
 		return true
 	case equalNumbers(want, value), len(value) >= len(want), !isSubsequence(strings.ToLower(value), strings.ToLower(want)):
 		return false
-	case !code.MatchString(strings.Trim(want, "$€£¥%")) || word.MatchString(want):
+	case !code().MatchString(strings.Trim(want, "$€£¥%")) || word().MatchString(want):
 		return true
-	case decimal.MatchString(want) && !strings.ContainsAny(value, ".,") && strings.Count(want, ".") < 2:
+	case decimal().MatchString(want) && !strings.ContainsAny(value, ".,") && strings.Count(want, ".") < 2:
 		return true
 	}
 	// A mask takes out every separator of a kind. One that is missing among its like was swallowed.
@@ -107,17 +108,17 @@ func essence(s string) string {
 
 func lines(s string) int { return len(strings.FieldsFunc(s, func(r rune) bool { return r == '\n' })) }
 
-func signed(s string) bool { return minus.MatchString(s) }
+func signed(s string) bool { return minus().MatchString(s) }
 
 func amount(s string) (float64, bool) {
-	n, err := strconv.ParseFloat(strings.ReplaceAll(strings.Trim(s, " $€£¥%"), ",", ""), 64)
+	n, err := strconv.ParseFloat(strings.TrimSpace(amountMarks().ReplaceAllString(s, "")), 64)
 	return n, err == nil
 }
 
 func equalNumbers(a, b string) bool {
 	x, okX := amount(a)
 	y, okY := amount(b)
-	return okX && okY && x == y && (!decimalComma.MatchString(a) || strings.Contains(b, ","))
+	return okX && okY && x == y && (!decimalComma().MatchString(a) || strings.Contains(b, ","))
 }
 
 // sameAmount is false for two numbers that differ, as "1.5" and "15" do in nothing but a sign.

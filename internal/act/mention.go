@@ -2,11 +2,11 @@ package act
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dpcli/dpcli/internal/browser"
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -19,10 +19,10 @@ type mention struct {
 
 // These look at what stands before and after a name.
 var (
-	gluedBefore = regexp.MustCompile(`([\pL\pN][-/]?|\pN[.,]|-)$`)
-	gluedAfter  = regexp.MustCompile(`^([\pL\pN+#/-]|[.,]\pN)`)
-	wordBefore  = regexp.MustCompile(`[\pL\pN] $`)
-	wordAfter   = regexp.MustCompile(`^ [\pL\pN]`)
+	gluedBefore = lazy.Regexp(`([\pL\pN][-/]?|\pN[.,]|-)$`)
+	gluedAfter  = lazy.Regexp(`^([\pL\pN+#/-]|[.,]\pN)`)
+	wordBefore  = lazy.Regexp(`[\pL\pN] $`)
+	wordAfter   = lazy.Regexp(`^ [\pL\pN]`)
 )
 
 // mentions returns the options that a text names. A longer name goes first, and uses up its part of the text.
@@ -45,14 +45,14 @@ func mentions(text string, options []browser.Option) (found []mention) {
 	for _, n := range names {
 		for at := range text {
 			end := at + len(n.text)
-			if !strings.HasPrefix(text[at:], n.text) || gluedBefore.MatchString(text[:at]) || gluedAfter.MatchString(text[end:]) ||
+			if !strings.HasPrefix(text[at:], n.text) || gluedBefore().MatchString(text[:at]) || gluedAfter().MatchString(text[end:]) ||
 				slices.ContainsFunc(usedBy[at:end], func(s string) bool { return s != "" && s != n.text }) {
 				continue
 			}
 			for i := at; i < end; i++ {
 				usedBy[i] = n.text
 			}
-			found = append(found, mention{n.option, !wordBefore.MatchString(text[:at]) && !wordAfter.MatchString(text[end:])})
+			found = append(found, mention{n.option, !wordBefore().MatchString(text[:at]) && !wordAfter().MatchString(text[end:])})
 		}
 	}
 	return found

@@ -233,7 +233,7 @@ func (ty *typist) judge(ctx context.Context, typed, value string) verdict {
 	case v != lost && v != truncated:
 	case ty.field.Picked: // it goes to the nearest step, as its picker would
 		return altered
-	case ty.field.Rich && strings.ContainsAny(want, markup) && isSubsequence(essence(listMark.ReplaceAllString(want, "")), essence(value)):
+	case ty.field.Rich && strings.ContainsAny(want, markup) && isSubsequence(essence(listMark().ReplaceAllString(want, "")), essence(value)):
 		return altered
 	}
 	return v

@@ -152,7 +152,8 @@ func (b *builder) document(part, index int, owner *item, depth int) (*item, erro
 	for i := range items {
 		it := &items[i]
 		it.Doc = doc
-		it.listens = it.listens || p.Listening[it.ID]
+		_, listening := p.Listening[it.ID]
+		it.listens = it.listens || listening
 		it.States.Focused = it.ID == p.Focused && it.Tag != "body"
 		it.States.Mixed = slices.Contains(p.Mixed, it.ID)
 		it.States.Invalid = slices.Contains(p.Invalid, it.ID)

@@ -46,7 +46,8 @@ type Part struct {
 	// Parent is the index of the part that holds Owner, the iframe element of this part.
 	Parent int
 	Owner  int64
-	// Listening holds the nodes with a pointer listener that the snapshot does not mark.
+	// Listening holds the nodes that listen to the mouse's buttons, each with whether it awaits more than the press.
+	// The snapshot marks only some of them.
 	Listening map[int64]bool
 	Focused   int64
 	Modal     int64

@@ -1,6 +1,10 @@
 package browser
 
-import "github.com/dpcli/dpcli/semantic"
+import (
+	"slices"
+
+	"github.com/dpcli/dpcli/semantic"
+)
 
 // innerControls returns the controls in the mark that the page script would not know by their markup: those that only a
 // listener or a cursor shows, and those in a shadow root, which may be closed.
@@ -37,10 +41,11 @@ func speaksFor(n *semantic.Node, m Mark) bool {
 // listens reports whether n has a listener for the mouse's buttons. Two renderers may use the same id, and then a node
 // is avoided for nothing.
 func (v *View) listens(n *semantic.Node) bool {
-	for _, ids := range v.listening {
-		if ids[n.ID] {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(v.listening, func(ids map[int64]bool) bool { _, has := ids[n.ID]; return has })
+}
+
+// wantsPressAlone reports whether n listens for the press, and neither it nor the browser waits for the release.
+func (v *View) wantsPressAlone(n *semantic.Node) bool {
+	native := actsOnClick(n) && (n.Tag != "button" || slices.ContainsFunc(slices.Collect(n.Ancestors()), func(a *semantic.Node) bool { return a.Tag == "form" }))
+	return v.listens(n) && !native && !slices.ContainsFunc(v.listening, func(ids map[int64]bool) bool { return ids[n.ID] })
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -28,7 +29,7 @@ type View struct {
 	taken   time.Time
 	version int  // of the main document's mutations
 	simple  bool // no frame or shadow root, whose mutations are not counted
-	// listening holds the ids of the nodes that listen for a press or a click, for each renderer.
+	// listening holds the Listening of each renderer's part.
 	listening []map[int64]bool
 }
 
@@ -196,9 +197,9 @@ func (t *Tab) readPart(ctx context.Context, f *frame) (*aria.Part, probe, error)
 		return nil, facts, detached(err)
 	}
 	for _, l := range found.Listeners {
-		switch l.Type {
-		case "pointerdown", "pointerup", "mousedown", "mouseup", "click", "dblclick", "contextmenu":
-			part.Listening[int64(l.BackendNodeID)] = true
+		switch id := int64(l.BackendNodeID); l.Type {
+		case "pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick", "contextmenu":
+			part.Listening[id] = part.Listening[id] || !strings.HasSuffix(l.Type, "down")
 		}
 	}
 	return part, facts, nil

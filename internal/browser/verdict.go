@@ -31,6 +31,9 @@ func (a *Aim) judge(ctx context.Context, c Click, sendErr error) error {
 		return nil
 	case dialog != nil && clicked > 0:
 		return dialog.Fault("got one click, and a dialog took the second")
+	case dialog != nil && pressed > 0 && c.count() == 1 && a.mark.View.wantsPressAlone(a.mark.Node):
+		a.Caveat = "it got the press, for which it listens; the dialog took the release"
+		return nil
 	case dialog != nil && pressed > 0:
 		return dialog.Fault("got the press, but a dialog took the release, so there was no click")
 	case ctx.Err() != nil:
