@@ -64,6 +64,41 @@ var rewrites = []struct {
 	{"its year", calendar("<b>May</b> <b>2026</b>", 9), calendar("<b>May</b> <b>2027</b>", 0), true, fingerprint.Missing},
 	{"in Chinese", calendar("2026年5月", 9), calendar("2026年6月", 0), true, fingerprint.Missing},
 	{"a month that is redrawn", calendar("May 2026", 9), calendar("May 2026", 9), false, fingerprint.Healed},
+	{"pictures tell rows apart", row(picture("a"), it) + row(picture("b"), other), row(picture("b"), other) + row(picture("a"), it), true, fingerprint.Healed},
+	{"a card with no words is its picture", card(picture("a"), it), card(picture("b"), other), true, fingerprint.Missing},
+	{"but not one with words", card(picture("a")+"Tea", it), card(picture("b")+"Tea", it), true, fingerprint.Matched},
+	{"nor its button's icon", card("", "<button it aria-label=Play>"+picture("play")+"</button>"), card("", "<button it aria-label=Play>"+picture("pause")+"</button>"), true, fingerprint.Matched},
+	{"a lone row's number", `<table><tr><td>101<td>` + it + `</table>`, `<table><tr><td>102<td>` + other + `</table>`, true, fingerprint.Missing},
+	{"but not a card's", card("<p>1</p>", it), card("<p>2</p>", it), true, fingerprint.Matched},
+	{"a network address", row("10.1.1.1", it), row("10.1.1.2", other), true, fingerprint.Missing},
+	{"a version", row("<b>lib</b> <i>1.2.3</i>", it), row("<b>lib</b> <i>2.0.0</i>", other), true, fingerprint.Missing},
+	{"a size", row("<b>Phone</b> <i>128 GB</i>", it), row("<b>Phone</b> <i>256 GB</i>", other), true, fingerprint.Missing},
+	{"a date", row("<b>Backup</b> <i>2026-05-01</i>", it), row("<b>Backup</b> <i>2026-05-02</i>", other), true, fingerprint.Missing},
+	{"the case of a name", row("readme", it), row("README", other), true, fingerprint.Missing},
+	{"a question in the page's frame", `<p>Keep the backups?</p><button it>Yes</button>`, `<p>Erase the disk?</p><button>Yes</button>`, true, fingerprint.Missing},
+	{"a line that looks like a heading", titled("<b>Staging</b>", it), titled("<b>Live</b>", other), true, fingerprint.Missing},
+	{"but not a plain one", titled("Nothing yet", it), titled("Restarted db", it), true, fingerprint.Matched},
+	{"the tab over a shared panel", tabs("true", "false", it), tabs("false", "true", other), true, fingerprint.Missing},
+	{"a place in a ranking", row("1. Tea", it) + row("2. Milk", other), row("1. Milk", other) + row("2. Tea", it), true, fingerprint.Healed},
+	{"a bid", row("<b>Lot</b> <i>$1200</i>", it), row("<b>Lot</b> <i>$1250</i>", it), true, fingerprint.Matched},
+	{"a countdown", row("<b>Lot</b> <i>ends in 04:59</i>", it), row("<b>Lot</b> <i>ends in 04:58</i>", it), true, fingerprint.Matched},
+	{"one in a name", `<button it>Retry in 5</button>`, `<button it>Retry in 4</button>`, true, fingerprint.Matched},
+	{"a reading", row("<b>eu-1</b> <i>34 ms</i>", it), row("<b>eu-1</b> <i>41 ms</i>", it), true, fingerprint.Matched},
+	{"a download's progress", row("<b>a.zip</b> <i>3 MB of 9 MB</i>", it), row("<b>a.zip</b> <i>4.7 MB of 9 MB</i>", it), true, fingerprint.Matched},
+	{"a running time", row("<b>Build</b> <i>1m 20s</i>", it), row("<b>Build</b> <i>1m 21s</i>", it), false, fingerprint.Healed},
+}
+
+func picture(name string) string { return "<img width=20 height=20 src=/" + name + ".png>" }
+
+func card(content, control string) string { return "<div class=card>" + content + control + "</div>" }
+
+func titled(line, control string) string {
+	return "<div><div>" + line + "</div><ul>" + row("db", control) + row("web", other) + "</ul></div>"
+}
+
+func tabs(first, second, control string) string {
+	return "<div role=tablist><button role=tab aria-selected=" + first + ">Staging</button><button role=tab aria-selected=" + second + ">Live</button></div>" +
+		"<div role=tabpanel><ul>" + row("db", control) + row("web", other) + "</ul></div>"
 }
 
 func dialog(amount, control string) string {

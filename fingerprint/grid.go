@@ -72,7 +72,7 @@ func (p *Page) headersOver(row *semantic.Node) []uint64 {
 		for _, c := range first.Children {
 			h := uint64(hashSeed)
 			for _, text := range p.tree.Subtree(c) {
-				for _, word := range tokens(text.Text, nil) {
+				for _, word := range tokens(strings.ToLower(text.Text), nil) {
 					if text.Visibility.Visible && (isWord(word) || isNumber(word)) {
 						h = hashText(h, word)
 					}
@@ -127,7 +127,7 @@ func (pc piece) dates() bool {
 		return false
 	}
 	var buffer [8]string
-	words := tokens(text, buffer[:0])
+	words := tokens(strings.ToLower(text), buffer[:0])
 	return len(words) <= 4 && slices.ContainsFunc(words, func(w string) bool {
 		return months.Has(w) || len(w) == 4 && (strings.HasPrefix(w, "20") || strings.HasPrefix(w, "19"))
 	})

@@ -73,7 +73,7 @@ func (p *Page) contents(box *semantic.Node) (amounts, values uint64) {
 func (p *Page) statesAmount(pc piece) bool {
 	var words []string
 	for _, n := range p.tree.Nodes[pc.node.Order : pc.last.Order+1] {
-		words = tokens(n.Text, words)
+		words = tokens(strings.ToLower(n.Text), words)
 	}
 	_, volatile := classify(pc.node.Parent)
 	return !volatile && len(words) > 1 && slices.ContainsFunc(words, isNumber) && !slices.ContainsFunc(words, func(w string) bool {

@@ -33,12 +33,13 @@ type Page struct {
 
 // facts are what the index knows of one node.
 type facts struct {
-	piece int32     // the first piece at or after the node
-	stop  int32     // the first field, button, list or item at or after the node
-	item  bool      // the markup calls it a record
-	self  uint64    // equal for look-alikes
-	links uint64    // the sum of the links before the node
-	above [2]uint64 // the headings and records above it, loose and firm
+	piece int32  // the first piece at or after the node
+	stop  int32  // the first field, button, list or item at or after the node
+	item  bool   // the markup calls it a record
+	self  uint64 // equal for look-alikes
+	// links and pictures are the sums of those before the node.
+	links, pictures uint64
+	above           [2]uint64 // the headings and records above it, loose and firm
 }
 
 // piece is a run of text.
@@ -68,8 +69,13 @@ func Index(t *semantic.Tree) *Page {
 		}
 	}
 	for i, n := range t.Nodes {
-		if p.facts[i+1].links = p.facts[i].links; n.Tag == "a" && n.Visibility.Visible {
-			p.facts[i+1].links += linkOf(n)[firm]
+		next := &p.facts[i+1]
+		next.links, next.pictures = p.facts[i].links, p.facts[i].pictures
+		if n.Tag == "a" && n.Visibility.Visible {
+			next.links += linkOf(n)[firm]
+		}
+		if n.Visibility.Visible && len(n.Attrs) > 0 {
+			next.pictures += pictureOf(n)
 		}
 	}
 	p.sums, p.counts = make([]hashes, len(p.pieces)+1), make([]int32, len(p.pieces)+1)
@@ -266,103 +272,6 @@ func (p *Page) lead(s span) *piece {
 		return &p.pieces[at]
 	}
 	return nil
-}
-
-// descend gives each node the headings, labels and enclosing records that stand above it.
-func (p *Page) descend(n *semantic.Node, above [2]uint64) {
-	p.facts[n.Order].above = above
-	with := func(h [2]uint64, s span) [2]uint64 {
-		return [2]uint64{mix(h[0], p.sum(s, loose)), mix(h[1], p.sum(s, firm))}
-	}
-	if n.Name != "" && !n.Control && n.Role != "heading" {
-		name := p.reading(n.Name)
-		above = [2]uint64{mix(above[0], name.hashes[loose]), mix(above[1], name.hashes[firm])}
-	}
-	var caption *piece // of a record, for the records inside it
-	if p.facts[n.Order].item {
-		if caption = p.lead(p.span(n)); caption != nil && p.nested(caption.node, n) {
-			caption = nil
-		}
-	}
-	var byLevel [8]span
-	current := above
-	for _, c := range n.Children {
-		if c.IsText() || !c.Visibility.Visible {
-			continue
-		}
-		heading := p.headingOf(c)
-		level := 0
-		if heading != nil {
-			level = levelOf(heading)
-			clear(byLevel[level:])
-			current = above
-			for _, s := range byLevel[:level] {
-				if s.to > s.from {
-					current = with(current, s)
-				}
-			}
-		}
-		inherited := current
-		if caption != nil && caption.last.Order < c.Order && c.End-c.Order > 3 {
-			inherited = [2]uint64{mix(current[0], caption.hashes[loose]), mix(current[1], caption.hashes[firm])}
-		}
-		p.descend(c, inherited)
-		if heading != nil {
-			byLevel[level] = p.span(heading)
-			current = with(current, byLevel[level])
-		}
-	}
-}
-
-// nested reports whether a list or another record stands between n and the record around it.
-func (p *Page) nested(n, record *semantic.Node) bool {
-	for a := n.Parent; a != nil && a != record && a.Depth > record.Depth; a = a.Parent {
-		if p.facts[a.Order].item || a.IsCollection() {
-			return true
-		}
-	}
-	return false
-}
-
-// headingOf returns the heading with which c heads the siblings after it: c itself, or the one in a title bar.
-func (p *Page) headingOf(c *semantic.Node) *semantic.Node {
-	if c.Role == "heading" || c.Tag == "legend" || c.Tag == "caption" {
-		return c
-	}
-	const maxBar = 30
-	if c.End-c.Order > maxBar || p.facts[c.Order].item || c.IsCollection() || c.IsDialog() || c.Tag == "section" ||
-		p.facts[c.Order].piece != p.facts[c.Parent.Order].piece && c.Tag != "header" {
-		return nil
-	}
-	heading := p.openingHeading(c)
-	if heading == nil || c.Tag == "header" {
-		return heading
-	}
-	// The first of several cards heads nothing but itself.
-	if next := neighbour(c, 1); next != nil && next.Tag == c.Tag {
-		if other := p.openingHeading(next); other != nil && other.Tag == heading.Tag {
-			return nil
-		}
-	}
-	return heading
-}
-
-func (p *Page) openingHeading(c *semantic.Node) *semantic.Node {
-	if first := p.lead(p.span(c)); first != nil {
-		for a := first.node.Parent; a != nil && a.Depth > c.Depth; a = a.Parent {
-			if a.Role == "heading" && !p.nested(a, c) {
-				return a
-			}
-		}
-	}
-	return nil
-}
-
-func levelOf(heading *semantic.Node) int {
-	if len(heading.Tag) == 2 && heading.Tag[0] == 'h' && heading.Tag[1] >= '1' && heading.Tag[1] <= '6' {
-		return int(heading.Tag[1] - '0')
-	}
-	return 7
 }
 
 // neighbour returns the visible element next to n: after it for step 1, before it for -1.

@@ -43,7 +43,7 @@ type description struct {
 	keys    hashes
 	setting uint64 // the headings and records above it
 	label   uint64 // its own name and link
-	key     uint64 // the id that the page gave its record
+	key     uint64 // the id that the page gave its record, or the record's emblem
 }
 
 // table holds the look-alikes of one class by their keys.
@@ -105,12 +105,16 @@ func (p *Page) describe(n *semantic.Node, pl plan) description {
 		above[0], above[1] = above[0]+uint64(mine-first), above[1]+uint64(mine-first)
 	}
 	d.setting, d.label, d.key = above[0], mix(name[loose], link[loose]), recordKey(block)
+	if d.key == 0 && pl.mode != steering {
+		d.key = p.emblemOf(n)
+	}
 	for tier := range tiers {
 		d.keys[tier] = mix(mix(mix(name[tier], link[tier]), above[min(tier, firm)]), p.sum(s, tier))
 	}
 	d.keys[firm] = mix(d.keys[firm], d.key)
-	if pl.mode == whole { // rows that read the same may lead to different places
-		d.keys[firm] += p.facts[block.End].links - p.facts[block.Order].links
+	if pl.mode == whole { // rows that read the same may lead to different places, or show different things
+		first, end := p.facts[block.Order], p.facts[block.End]
+		d.keys[firm] += end.links - first.links + end.pictures - first.pictures
 	}
 	d.keys[exact] = hashText(hashText(d.keys[exact], n.Attr("id")), n.Attr("name"))
 	if n.IsToggle() {

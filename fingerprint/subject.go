@@ -161,15 +161,20 @@ func (p *Page) planBeside(n *semantic.Node) plan {
 			return plan{mode: beside, up: up}
 		}
 	}
-	// "Reviewing Ann [Approve]" may stand in the page's own frame.
-	if transitive.Has(strings.ToLower(n.Name)) {
-		for row, up := n, uint8(0); row.Parent != nil && up < reach; row, up = row.Parent, up+1 {
-			if first := p.lead(p.run(n, row, before)); first != nil && !labels(first.node) && !first.node.Parent.Control {
-				return plan{mode: before, up: up}
-			}
+	// "Reviewing Ann [Approve]" and "Erase the disk? [Yes]" may stand in the page's own frame.
+	for row, up := n, uint8(0); row.Parent != nil && up < reach && !n.IsField() && !leadsAway(n); row, up = row.Parent, up+1 {
+		s := p.run(n, row, before)
+		if first := p.lead(s); first != nil && !labels(first.node) && !first.node.Parent.Control &&
+			(transitive.Has(strings.ToLower(n.Name)) || slices.ContainsFunc(p.pieces[s.from:s.to], piece.asks)) {
+			return plan{mode: before, up: up}
 		}
 	}
 	return plan{mode: headings}
+}
+
+func (pc piece) asks() bool {
+	text := strings.TrimSpace(pc.last.Text)
+	return pc.hashes[loose] != 0 && (strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？"))
 }
 
 // labels reports whether a text is the label of some control, which says nothing of what a form is about.

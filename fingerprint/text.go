@@ -41,7 +41,10 @@ var (
 		share download fork watcher watching bid review answer reaction notification left remaining sold`)
 	// countedBefore lead theirs. Most singulars are absent, since "Comment 3" and "Item 2" name things.
 	countedBefore = lazy.Words(`votes upvotes vote upvote likes like comments replies views points stars followers clicks clicked pressed
-		count counter score total stock qty quantity unread shares downloads forks bids`)
+		count counter score total stock qty quantity unread shares downloads forks bids tick ticks seen updated refreshed uptime elapsed`)
+	// gauges are the units of readings, which name nothing.
+	gauges      = lazy.Words(`ms fps ° rpm kbps mbps`)
+	sizes       = lazy.Words(`kb mb gb tb kib mib gib`)
 	timeUnits   = lazy.Words(`s sec second m min minute h hr hour d day w wk week mo month y yr year moment`)
 	timeFillers = lazy.Words(`ago just now a an few about over almost less than yesterday today 刚刚 昨天 今天`)
 	idWords     = lazy.Words(`# № no id number order invoice ticket issue ref account room version`)
@@ -61,9 +64,8 @@ type reading struct {
 	shape  uint64 // without any number
 }
 
-// tokens splits text into lower-case words, numbers and single signs.
+// tokens splits text into words, numbers and single signs.
 func tokens(text string, out []string) []string {
-	text = strings.ToLower(text)
 	start, inNumber := -1, false
 	for i, r := range text {
 		digit := isDigit(r)
@@ -102,8 +104,11 @@ func singular(word string) string {
 
 // read tells the numbers that name a thing ("Parcel 2") from those that count ("Votes 7", "3 min ago").
 func read(text string) reading {
-	var buffer [16]string
-	words := tokens(text, buffer[:0])
+	var buffers [2][16]string
+	spelt, words := tokens(text, buffers[0][:0]), buffers[1][:0]
+	for _, w := range spelt {
+		words = append(words, strings.ToLower(w))
+	}
 	var levels [16]uint8
 	keptFrom := append(levels[:0], make([]uint8, len(words))...) // the first tier in which each token counts
 	relative := slices.Contains(words, "ago") || len(words) <= 2 && !slices.ContainsFunc(words, func(w string) bool { return w != "now" && w != "just" && w != "刚刚" })
@@ -119,7 +124,7 @@ func read(text string) reading {
 	var worded [tiers]bool
 	for i, w := range words {
 		for tier := int(keptFrom[i]); tier < tiers; tier++ {
-			r.hashes[tier] = hashText(r.hashes[tier]+hashSeed, w)
+			r.hashes[tier] = hashText(r.hashes[tier]+hashSeed, spelt[i])
 			worded[tier] = worded[tier] || isNumber(w) || isWord(w)
 		}
 		if keptFrom[i] == loose && !isNumber(w) {
@@ -161,9 +166,27 @@ func grade(words []string, keptFrom []uint8, i int, relative bool) {
 		keptFrom[i], keptFrom[i+1] = exact, exact
 	case after == "k" && countedAfter.Has(singular(at(i+2))):
 		keptFrom[i], keptFrom[i+1], keptFrom[i+2] = exact, exact, exact
-	case mayCount(words, number, before, after, labelled):
+	case measures(words, i), mayCount(words, number, before, after, labelled):
 		keptFrom[i] = firm
 	}
+}
+
+// measures reports whether the number at i is a price, a reading, a time that runs, or a place in a ranking.
+func measures(words []string, i int) bool {
+	number, rest := words[i], words[i+1:]
+	switch {
+	case i > 0 && strings.ContainsAny(words[i-1], "$€£¥￥"), len(rest) > 0 && gauges.Has(rest[0]):
+		return true
+	case i > 0 && words[i-1] == "in":
+		return len(rest) == 0 && (len(number) < 3 || strings.Contains(number, ":"))
+	case i == 0 && len(number) < 4 && len(rest) > 1 && (rest[0] == "." || rest[0] == ")"):
+		return isWord(rest[1])
+	case len(rest) > 1 && sizes.Has(rest[0]):
+		return rest[1] == "of" || rest[1] == "/"
+	}
+	// A duration that is exact to the second: "1m 20s".
+	seconds := words[len(words)-1] == "s" || singular(words[len(words)-1]) == "sec" || singular(words[len(words)-1]) == "second"
+	return seconds && len(number) < 4 && !slices.ContainsFunc(words, func(w string) bool { return !isNumber(w) && !timeUnits.Has(singular(w)) })
 }
 
 // mayCount reports whether a number looks like an amount. It still tells apart rows that differ in nothing else.
@@ -176,6 +199,8 @@ func mayCount(words []string, number, before, after string, labelled bool) bool 
 		return colons == 2 // a clock with seconds ticks; a time of day names a slot
 	case len(number) > 1 && number[0] == '0' && isDigit(rune(number[1])), len(number) > 3 && !strings.ContainsAny(number, ".,"):
 		return false
+	case strings.Count(number, ".") > 1 && (strings.Count(number, ".") > 2 || len(number)-strings.LastIndexByte(number, '.') != 4):
+		return false // a version or a network address
 	case after == "%" || labelled || plural(before) || plural(after) && !timeUnits.Has(singular(after)) && !isWord(before):
 		return true
 	}
