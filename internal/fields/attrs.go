@@ -111,7 +111,9 @@ func picture(n *semantic.Node) string {
 		case containsAny(a.Name, "hover", "zoom", "err", "fallback", "default", "placeholder", "large", "big", "full", "alt", "title"):
 		case containsAny(a.Name, "src", "lazy", "original", "echo", "load"):
 			return a.Value
-		case isPlaceholder(src) && a.Name != "style" && imageFile().MatchString(a.Value):
+		case (isPlaceholder(src) || isDrawing(src) && !isDrawing(a.Value)) && a.Name != "style" && imageFile().MatchString(a.Value):
+			src = a.Value
+		case src == "" && strings.HasPrefix(a.Name, "data-") && strings.HasSuffix(a.Name, "url"):
 			src = a.Value
 		}
 	}
@@ -131,6 +133,9 @@ func picture(n *semantic.Node) string {
 	}
 	return backdrop(n)
 }
+
+// isDrawing reports whether an image is of a type that stands in for photographs while they load.
+func isDrawing(src string) bool { return containsAny(lower(src), ".gif", ".svg") }
 
 func isPlaceholder(src string) bool {
 	file := strings.ToLower(src[strings.LastIndexByte(src, '/')+1:])
@@ -162,7 +167,7 @@ func backdrop(n *semantic.Node) string {
 
 // uncut returns the text of p, whole if the page cut it short and an attribute nearby has the rest.
 func uncut(t *semantic.Tree, p *part) string {
-	text := p.value()
+	text := withoutPreview(p.value())
 	stem := strings.TrimRight(text, ".… ")
 	if cut := text[len(stem):]; stem == "" || p.node == nil || !containsAny(cut, "..", "…") {
 		return text
@@ -177,6 +182,19 @@ func uncut(t *semantic.Tree, p *part) string {
 			})
 			if at >= 0 && semantic.Squash(d.Attrs[at].Value) != text {
 				return semantic.Squash(d.Attrs[at].Value)
+			}
+		}
+	}
+	return text
+}
+
+// withoutPreview drops a shortened copy from the start of a text. A style sheet would show only one of the two.
+func withoutPreview(text string) string {
+	const shortest = 20
+	for _, cut := range []string{"...", "…"} {
+		if stem, rest, _ := strings.Cut(text, cut); len(stem) >= shortest {
+			if rest = strings.TrimLeft(rest, ".… "); strings.HasPrefix(rest, strings.TrimSpace(stem)) {
+				return rest
 			}
 		}
 	}

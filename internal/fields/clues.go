@@ -72,7 +72,7 @@ func hearElement(clues map[*kind]float64, n *semantic.Node) {
 		switch a.Name {
 		case "class", "id":
 			for class := range strings.FieldsSeq(a.Value) {
-				if !isStyling(class) {
+				if !isStyling(class) && !isFrame(class, n) {
 					hear(clues, class, byClass, true)
 				}
 			}
@@ -87,7 +87,7 @@ func hearElement(clues map[*kind]float64, n *semantic.Node) {
 	case n.Tag == "time" || n.HasAttr("datetime"):
 		hear(clues, "date", byMarkup, false)
 	case n.Tag == "address":
-		hear(clues, "address", byLink, false)
+		hear(clues, "address", byIcon, false)
 	case strings.Contains(n.Tag, "-"):
 		hear(clues, n.Tag, byClass, true)
 	}
@@ -95,9 +95,21 @@ func hearElement(clues map[*kind]float64, n *semantic.Node) {
 
 // isStyling reports whether a class says how something looks, as "text-sm" does.
 func isStyling(class string) bool {
-	prefix, _, dashed := strings.Cut(class, "-")
+	prefix, rest, dashed := strings.Cut(class, "-")
+	if property, _, valued := strings.Cut(rest, "-"); valued && len(prefix) <= 2 && styleProperties[property] {
+		return true // after the short prefix of a design system
+	}
 	return dashed && stylePrefixes[prefix] || strings.ContainsAny(class, ":[")
 }
+
+var styleProperties = wordSet("color size text font bg spacing position")
+
+// isFrame reports whether a class names a division of the page, which "section" and "area" do on anything but a leaf.
+func isFrame(class string, n *semantic.Node) bool {
+	return n.End-n.Order > 8 && slices.ContainsFunc(frameWords, func(w string) bool { return strings.HasSuffix(lower(class), w) })
+}
+
+var frameWords = []string{"section", "column", "area", "region", "node"}
 
 // gatherClues collects the evidence for s, after that for the slots around it.
 func (s *slot) gatherClues() {
@@ -111,7 +123,8 @@ func (s *slot) gatherClues() {
 	}
 	s.chain(func(c *slot) {
 		if !strings.Contains(c.header, "/") {
-			hear(s.clues, c.header, byHeader, false)
+			name, _, _ := strings.Cut(c.header, " (") // without a note on units or sorting
+			hear(s.clues, name, byHeader, false)
 		} else {
 			for name := range strings.SplitSeq(c.header, "/") {
 				hear(s.clues, name, byClass, false)
@@ -256,7 +269,9 @@ func (s *slot) evidence(k *kind) float64 {
 	}
 	said, looks := max(s.clues[k], s.inherited[k]), s.looksLike(k)
 	sum := (max(said, looks) + 0.35*min(said, looks)) * fit
-	if k.content != anyText && !s.core().whole {
+	if s.gathers(k) {
+		sum *= 1.15 // before its own lines
+	} else if k.content != anyText && !s.core().whole {
 		sum *= 1 - 0.6*math.Sqrt(s.core().mixed)
 	}
 	if len(s.units) > 0 && s.units[k] == 0 && looks == 0 {
@@ -337,10 +352,14 @@ func (s *slot) weighLooks(k *kind) float64 {
 	case "description":
 		return min(s.length/12, 5.4) * min(1, 0.3+s.variety)
 	case "author":
-		if s.matching(k.values) < 0.6 {
-			return 0
+		if s.matching(credits) > 0.5 {
+			return byUnit
 		}
-		return k.sure
+		return k.sure * truth(s.matching(k.values) >= 0.6 && s.matching(commandPhrase) < 0.5)
+	case "source":
+		if s.matching(publisherName) > 0.5 {
+			return byUnit
+		}
 	case "category":
 		return 4 * truth(s.length < 20 && s.variety < 0.7 && (s.cover > 0.9 || !s.constant())) * s.share(func(p *part) bool { return strings.IndexAny(p.shown, "[【") == 0 })
 	}

@@ -23,12 +23,19 @@ func (l *list) hearAvatars() {
 }
 
 // assignByContext names the values that nothing marks, where the rest of the record leaves little doubt: the name
-// between the title and the place of a job, and the link beside the date of a post.
+// before the publisher of a book, the link after the title of a home, the name between the title and the place of a job,
+// and the link beside the date of a post.
 func (l *list) assignByContext() {
 	has := func(name string) *slot { return l.named[kindNamed(name)].slot }
 	title, date := has("title"), has("date")
 	if title == nil {
 		return
+	}
+	if house, author := has("source"), has("author"); house != nil && (author == nil || author.cover < 0.8) && house.matching(publisherName) > 0.5 {
+		l.assignFirst("author", func(s *slot) bool { return s.order > title.order && s.order < house.order && s.length < 30 })
+	}
+	if size := has("size"); has("location") == nil && has("address") == nil && size != nil && size.matching(floorPlan) > 0.5 {
+		l.assignFirst("location", func(s *slot) bool { return s.order > title.order && linkIn(s.typical()) != nil })
 	}
 	place := has("location")
 	job := has("salary") != nil || has("experience") != nil

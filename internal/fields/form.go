@@ -30,8 +30,9 @@ const (
 		`(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?(?:\b` + monthPattern + ` ?\d{1,2}(?:st|nd|rd|th)?\b(?:,? (?:19|20|')\d\d)?|` +
 		`\d{1,2}(?:st|nd|rd|th|\.)?[ -]?(?:of |de )?` + monthPattern + `(?:,?[ -](?:de )?(?:19|20)\d\d|\b))|\b` + monthPattern + `,? (?:19|20)\d\d|` +
 		`\b(?:today|yesterday|tomorrow|heute|gestern|hoy|ayer)\b|сегодня|вчера|[今昨前][天日]`
-	agoPattern = `(?:about |over |almost |less than )?(?:(?:\d+\+?|\ban?|\bone|\b(?:a )?few) ?(?:s|m|h|d|w|y|mo|(?:sec|second|min|minute|hr|hour|day|wk|week|month|yr|year)s?)\.?,? )+ago|` +
-		`^now$|just (?:now|posted)|last (?:week|month|year)|(?:(?:\d+|[半几一两]) ?个?(?:秒|分钟|分鐘|分|小时|小時|時間|天|日|周|週|星期|月|年) ?)+[前内]|刚刚|剛剛|` +
+	weekdayPattern = `(?:(?:mon|tue|wed|thu|fri|sat|sun|die|mit|don|fre|sam|son|lun|mar|mer|jeu|ven|dim)[a-z]{0,7}|mo|di|mi|do|fr|sa|so|星期.|周.)`
+	agoPattern     = `(?:about |over |almost |less than )?(?:(?:\d+\+?|\ban?|\bone|\b(?:a )?few) ?(?:s|m|h|d|w|y|mo|(?:sec|second|min|minute|hr|hour|day|wk|week|month|yr|year)s?)\.?,? )+ago|` +
+		`^now$|just (?:now|posted)|last (?:week|month|year)|(?:(?:\d+|[半几一两]) ?个?(?:秒|分钟|分鐘|分|小时|小時|時間|天|日|周|週|星期|月|年) ?)+(?:[以之]?前|内)|刚刚|剛剛|` +
 		`vor \d+ \w+|il y a \d+ \w+|hace \d+ \w+`
 	datePattern = `(?:` + clockPattern + `,? )?(?:` + dayPattern + `)(?:(?:,| at| @| -|t)? ?` + clockPattern + `)?|` + agoPattern +
 		`|[01]?\d[-/][0-3]\d ` + clockPattern
@@ -44,12 +45,13 @@ const (
 // The patterns are matched against lower-case text. They are compiled on first use, which most commands never reach.
 var (
 	dateInText = lazyRegexp(datePattern)
-	wholeDate  = lazyRegexp(`^(?:` + datePattern + `|(?:0\d|1[0-2])[-/][0-3]\d|(?:19|20)\d\d[-/.][01]\d|` +
+	wholeDate  = lazyRegexp(`^(?:` + weekdayPattern + `[.,]{0,2} ?)?(?:` + datePattern + `|(?:0\d|1[0-2])[-/][0-3]\d|(?:19|20)\d\d(?:[-/.][01]\d|-[1-9])|` +
+		`[0-3]?\d\. ?[01]?\d\.|(?:19|20)\d\d ` + monthPattern + `(?: [0-3]?\d)?|` + monthPattern + `-[0-3]\d(?: ` + clockPattern + `)?|` +
 		`[0-3]?\d ?/? ?(?:19|20)\d\d[-/.年] ?[01]?\d月?|(?:19|20)\d\d[-/.][01]?\d [0-3]?\d|[01]\d[-/.][0-3]\d ?/? ?(?:19|20)\d\d|(?:19|20)\d\d [01]\d[-/.][0-3]\d)` +
 		`(?: ?(?:发布|更新|发表|星期.|周.))?$|^` + clockPattern + ` ?(?:发布|更新)$`)
 	wholeClock    = lazyRegexp(`(?i)^` + clockPattern + `$`)
 	priceInText   = lazyRegexp(`(?i)` + pricePattern)
-	wholePrice    = lazyRegexp(`^(?:from |ab |now |only )?(?:` + pricePattern + `)(?: ?(?:[起*]|usd|eur|each|(?:/|per |an? ) ?[\pL²]{1,7}))?$`)
+	wholePrice    = lazyRegexp(`^(?:from |ab |now |only )?(?:` + pricePattern + `)(?: ?(?:[起*+]|usd|eur|each|(?:/|per |an? ) ?[\pL²]{1,7}))?$`)
 	wholeNumber   = lazyRegexp(`^[-+#]?\d[\d.,]*(?: ?[km万亿w%])?\+?$`)
 	wholeCounted  = lazyRegexp(`^(?:\p{Han}{0,3} ?)\d[\d.,]*(?:[km万亿w])?\+? ?(?:[a-z]+(?: [a-z]+){0,2}|\p{Han}{1,5})$|^\pL{1,12} ?[(（] ?\d[\d,]*$`)
 	wordThenCount = lazyRegexp(`^(\pL+) ?\d[\d.,]*[km万亿w]?\+?$`)

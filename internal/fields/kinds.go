@@ -42,7 +42,7 @@ type kind struct {
 var kinds = []*kind{
 	{name: "title", content: anyText,
 		names: "title name headline heading subject topic thread question product item job position role vacancy book movie film song course repo repository " +
-			"标题 標題 名称 名稱 题目 主题 帖子 商品 产品 职位 岗位 书名 片名 电影 歌曲 歌名 课程 项目 问题 姓名 名字 品名 titel titre título",
+			"标题 標題 题名 篇名 名称 名稱 题目 主题 帖子 商品 产品 职位 岗位 书名 片名 电影 歌曲 歌名 课程 项目 问题 姓名 名字 品名 titel titre título",
 		hints: "tit ttl bt biaoti"},
 	{name: "url", content: aLink, names: "url link href permalink uri 链接 連結 网址 超链接"},
 	{name: "image", content: anImage,
@@ -63,7 +63,7 @@ var kinds = []*kind{
 	{name: "discount", content: aFigure, names: "discount saving savings 折扣 优惠", hints: "off 折"},
 	{name: "author", names: "author by user username poster writer creator owner reviewer byline nickname member submitter uploader artist reporter starter speaker " +
 		"作者 用户 用户名 昵称 发布者 发布人 发帖人 回答者 提问者 撰稿 主播 楼主 记者 编辑 歌手 创建人 创建者 上传者 博主 up主 文/ auteur",
-		hints: "nick account uname auth up contributor", paths: "user users u member members people profile author authors space uid userid username person memberlist",
+		hints: "nick account profile uname auth up contributor", paths: "user users u member members people profile author authors space uid userid username person memberlist",
 		values: lazyRegexp(`^((\p{Lu}[\p{Ll}'-]+|(\p{Lu}\.?)+) ){1,3}\p{Lu}([\p{Ll}'-]+|\.)\.?(,.*| and .*| & .*)?$|^(u/|@)\w+$|` +
 			`^[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金贾夏付方邹熊白孟秦邱侯江尹薛]\p{Han}{1,2}($|[ ,，、;；/])`),
 		sure: 3.4},
@@ -74,8 +74,8 @@ var kinds = []*kind{
 	{name: "seller", names: "seller shop store merchant vendor supplier soldby 店铺 商家 卖家 店名 供应商", paths: "shop store seller",
 		values: lazyRegexp(`(旗舰店|专营店|专卖店|专区|小店)$`), sure: 6, near: "company"},
 	{name: "brand", names: "brand manufacturer make maker 品牌 厂商", paths: "brand brands", near: "seller"},
-	{name: "location", names: "location place city region area country district locality venue where town neighborhood " +
-		"地点 地區 地区 城市 位置 区域 所在地 国家 省份 ort lieu", hints: "loc geo marker pin", paths: "location city",
+	{name: "location", names: "location place city region area country district locality venue where town neighborhood neighbourhood suburb borough " +
+		"地点 地區 地区 城市 位置 区域 所在地 国家 省份 ort lieu", hints: "loc geo marker pin hood nearby", paths: "location city",
 		values: lazyRegexp(places), sure: 5.5, near: "address"},
 	{name: "address", names: "address street 地址", hints: "addr adr", near: "location",
 		values: lazyRegexp(`\p{Han}[路街道]\d+号|^\d+ [\pL .]+ (St|Ave|Rd|Dr|Ln|Blvd|Street|Avenue|Road)\b`), sure: 6},
@@ -86,7 +86,7 @@ var kinds = []*kind{
 	{name: "tags", content: anyText, names: "tags tag labels keywords topics skills 标签 標籤 关键词 话题", hints: "chip chips", paths: "tag tags tagged topics label labels", near: "category"},
 	{name: "rating", content: aFigure, names: "rating stars rate grade ratingvalue 评分 評分 星级 分数 得分", hints: "star score 分 average",
 		values: lazyRegexp(`(?i)^(\d\.\d|10\.0) ?分?$|^(rated )?\d(\.\d+)? ?(/ ?(5|10)\b|out of|of 5|stars?\b|星)|^[★☆⭐]{3,5}$`), sure: 5, near: "score"},
-	{name: "score", content: aCount, names: "score points votes upvotes karma 积分 票数 投票 热度", hints: "point vote pts hot heat 票", near: "rating likes"},
+	{name: "score", content: aCount, names: "score points votes upvotes karma 积分 票数 投票 热度", hints: "point vote pts hot heat 票 得分", near: "rating likes"},
 	{name: "comments", content: aCount, names: "comments replies answers responses 评论 評論 回复 回应 回答 回帖 跟帖 留言",
 		hints: "comment reply answer cmt comm chat bubble", paths: "comments comment reply replies", near: "reviews"},
 	{name: "reviews", content: aCount, names: "reviews ratings reviewcount ratingcount 评价 点评 评价人数", hints: "review", paths: "reviews", near: "comments"},
@@ -94,6 +94,7 @@ var kinds = []*kind{
 	{name: "likes", content: aCount, names: "likes favorites favourites reactions 点赞 赞 赞同 喜欢 收藏 推荐", hints: "like heart thumbs digg zan fav praise", near: "score"},
 	{name: "stars", content: aCount, names: "stars stargazers", hints: "star", paths: "stargazers stars", near: "rating"},
 	{name: "forks", content: aCount, names: "forks", hints: "fork", paths: "forks"},
+	{name: "citations", content: aCount, names: "citations citedby cited 被引 被引量 引用"},
 	{name: "downloads", content: aCount, names: "downloads installs 下载量 下载次数", hints: "download 下载"},
 	{name: "sales", content: aCount, names: "sales sold orders 销量 已售 成交 月销 付款", hints: "deal"},
 	{name: "rank", content: aCount, names: "rank ranking no # index 排名 序号 名次 排行", hints: "pos idx"},
@@ -120,7 +121,7 @@ var kinds = []*kind{
 const places = `^(北京|上海|天津|重庆|广州|深圳|杭州|南京|苏州|成都|武汉|西安|长沙|郑州|青岛|济南|合肥|福州|厦门|东莞|佛山|宁波|无锡|沈阳|大连|昆明|南昌|南宁|贵阳|太原|` +
 	`石家庄|哈尔滨|长春|珠海|香港|台北|广东|浙江|江苏|山东|四川|湖北|湖南|河南|河北|福建|安徽|辽宁|陕西|江西|云南|广西)(市|省|$|[-·/ ,(（]|\p{Han}{1,4}[区县市]$)|` +
 	`^\p{Han}{2,4}[市省区县]$|^\d{5} \p{Lu}\p{Ll}+$|^[\pL .'-]+, [A-Z]{2}( \d{5})?( \(.*\))?$|` +
-	`(^|, |\()(Remote|Worldwide|Anywhere|USA|UK|United States|United Kingdom|Canada|Australia|Germany|France|Spain|Italy|Netherlands|India|China|Japan|Brazil|` +
+	`(^|, |\(|^[Ff]rom |^in )(Remote|Hong Kong|Worldwide|Anywhere|USA|UK|United States|United Kingdom|Canada|Australia|Germany|France|Spain|Italy|Netherlands|India|China|Japan|Brazil|` +
 	`Singapore|London|Paris|Berlin|New York|San Francisco|Tokyo|Toronto|Sydney|Amsterdam|Dublin|Chicago|Boston|Seattle|Los Angeles)($|[,)]| \(| -)`
 
 // vocabulary looks up kinds by word.
@@ -214,8 +215,15 @@ func segment(word string) []string {
 
 var compoundEnds = wordSet("line box list info bar wrap wrapper num nums count cnt area container row icon str bit block item")
 
+// plainWords end in the name of a kind by chance.
+var plainWords = wordSet("restore candidate validate separate generate moderate corporate accurate decorate replace display replay remember " +
+	"context capacity opacity discover recover current parent different transparent intersection prototype upgrade sometime anywhere preview previews")
+
 func splitCompound(w string) []string {
 	const shortest = 4
+	if plainWords[w] {
+		return []string{w}
+	}
 	for at := 1; at+shortest <= len(w); at++ {
 		if vocab().named[w[at:]] != nil {
 			return []string{w[:at], w[at:]}

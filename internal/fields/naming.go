@@ -289,8 +289,8 @@ func (l *list) meaningful(s *slot) bool {
 func (l *list) echoes(s *slot, others []*slot) bool {
 	return slices.ContainsFunc(others, func(o *slot) bool {
 		return s.share(func(p *part) bool {
-			at, ok := slices.BinarySearchFunc(o.parts, p.row, func(q *part, row int) int { return q.row - row })
-			return ok && (o.parts[at].value() == p.value() || s.unseen && strings.Contains(p.value(), strings.TrimRight(o.parts[at].value(), ".… ")))
+			q := o.partOf(p.row)
+			return q != nil && (q.value() == p.value() || s.unseen && strings.Contains(p.value(), strings.TrimRight(q.value(), ".… ")))
 		}) > 0.9
 	})
 }

@@ -59,6 +59,7 @@ func (r *Reader) Read(t *semantic.Tree, g *group.Group) [][]string {
 	l.profile(r.template)
 	l.assign()
 	l.assignByContext()
+	l.widen()
 	all := l.fields()
 	if len(all) == 0 {
 		all = []field{{Field: Field{"text", "text"}, sources: []source{{r.template, itsCell}}}}

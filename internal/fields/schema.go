@@ -65,7 +65,7 @@ func (l *list) answers(f field, name string) bool {
 func (l *list) byLabel(name string) (field, bool) {
 	f := field{}
 	for _, s := range l.slots[1:] {
-		if s.filled > 0 && !s.wrapped && Fold(s.name()) == Fold(name) {
+		if s.filled > 0 && !s.wrapped && singular(Fold(s.name())) == singular(Fold(name)) {
 			if s.member && s.run != nil {
 				s = s.run
 			} else if s.parent.whole && s.parent.forms[countedText] > 0.7 {
@@ -219,3 +219,5 @@ func headKind(name string) *kind {
 	}
 	return head
 }
+
+func singular(word string) string { return strings.TrimSuffix(word, "s") }

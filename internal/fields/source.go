@@ -74,6 +74,9 @@ func (c claim) worth() float64 {
 	if c.kind.name == "description" {
 		cover *= cover // the longest text is no description of the records that lack it
 	}
+	if c.aspect == itsText && c.slot.constant() && len(c.slot.sample) > 4 && c.slot.name() == "" {
+		cover /= 8 // what tells the records apart comes before a badge or a widget
+	}
 	return c.evidence * (0.3 + 0.7*math.Sqrt(cover)) * (1 - 0.08*float64(c.slot.order)/float64(c.slot.root().last))
 }
 
@@ -119,17 +122,23 @@ var formerWords = wordSet("old original origin orig was regular list market befo
 func (s *slot) standing(k *kind) float64 {
 	core := s.core()
 	switch {
+	case s.spoken() && (k.content == anyText || k.content == shortText):
+		return 0.3
 	case s.constant() && s.name() == "" && s.forms[plainText] > 0.5 && max(s.looksLike(k), s.clues[k]-byLink) < 2:
 		return 0.3 // a button or a caption, unless its own markup says otherwise
 	case k.name == "price" && s.cover < 0.95 && slices.ContainsFunc(semantic.Words(s.model().class), func(w string) bool { return formerWords[w] }):
 		return 0.6 * (1 - 0.7*s.share(isReplaced))
+	case k.content == shortText && s.matching(floorPlan) > 0.5:
+		return 0.2
+	case k.content == aCount && s.isVoteState():
+		return 0.4
 	case k.name == "id" && s.variety < 0.9, k.name == "rating" && s.share(isLarge) > 0.5:
 		return 0.3
 	case k.name == "price" && containsAny(lower(s.model().class+s.name()), "unitprice", "unit-price", "unit_price", "price-per", "priceper", "shipping"):
 		return 0.6
 	case k.name == "price":
 		return 1 - 0.7*s.share(isReplaced)
-	case k.name == "description" && !core.whole:
+	case k.name == "description" && !core.whole && !s.gathers(k):
 		return (1 - 0.7*core.mixed) * min(1, 0.3+s.length/30) * (1 - 0.7*truth(s.constant()))
 	case k.name == "description":
 		return 1 - 0.6*truth(core.isRun && !core.passage && core.length < 80)
@@ -264,4 +273,9 @@ func isReplaced(p *part) bool {
 		}
 	}
 	return false
+}
+
+// spoken reports whether s is meant for screen readers, and shows only because the style sheet is missing.
+func (s *slot) spoken() bool {
+	return containsAny(Fold(s.model().class), "screenreader", "sronly", "visuallyhidden", "offscreen", "hiddenaccessible")
 }

@@ -12,7 +12,7 @@ var (
 	// A label in running text is a word or two before a colon, or an English or Chinese phrase that leads up to a value.
 	colonLabel = lazyRegexp(`(?:^|[ ,，;；(（\[])(\p{Han}{1,8}|\p{Han} \p{Han}|\pL[\pL.'-]*) ?(?:：|:(?: |$|\p{Han}))|^(\p{Han}{2,8}):`)
 	firstLabel = lazyRegexp(`^[(\[（]?(\pL[\pL\d.'/&#()%² -]{0,30}?) ?(?:：|:(?: |$))`)
-	leadLabel  = lazyRegexp(`(?i)^(?:((?:(?:last )?(?:posted|written|submitted|started|created|published|updated|reviewed|sold|opened|closed|asked|answered|added|edited|uploaded|post|reply) )?by|` +
+	leadLabel  = lazyRegexp(`(?i)^(?:((?:(?:last )?(?:posted|written|submitted|started|created|published|updated|reviewed|sold|opened|closed|asked|answered|added|edited|uploaded|cited|post|reply) )?by|` +
 		`(?:last )?(?:posted|published|updated|submitted|created|added|opened|closed|asked|answered|modified|reviewed|released|joined)(?: on| in| at)?)(?: |$)|` +
 		`(on|in|at|from|via|von|par|por)$|(发表于|发布于|更新于|创建于|发布在|来自|最后回复来自|作者|文/) ?)`)
 )

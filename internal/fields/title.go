@@ -31,7 +31,7 @@ func isHeading(n *semantic.Node) bool { return n.Role == "heading" }
 // titleEvidence says how much the values of s look like the names of their records.
 func (l *list) titleEvidence(s *slot) float64 {
 	title, core := kindNamed("title"), s.core()
-	if s.captions || s.forms[dateText]+s.forms[priceText] > 0.7 {
+	if s.captions || s.forms[dateText]+s.forms[priceText] > 0.7 || s.forms[priceText] > 0.3 && s.clues[kindNamed("price")] >= byClass {
 		return 0
 	}
 	inside := func(test func(*semantic.Node) bool) float64 {
@@ -55,13 +55,16 @@ func (l *list) titleEvidence(s *slot) float64 {
 			rival = max(rival, 0.7*min(said, byClass))
 		}
 	}
+	if linked > 0.5 && s.namesJob() {
+		sum, rival = sum+1, 0
+	}
 	sum *= 1 - min(0.55, rival/17)
 	sum *= (0.25 + 0.75*min(1, 1.25*s.variety)) * (1 - 0.75*s.forms[bareNumber]) * (1 - 0.4*s.forms[countedText])
 	if !core.whole {
 		sum *= 1 - 0.55*math.Sqrt(core.mixed)
 	}
 	switch {
-	case s.unseen:
+	case s.unseen || s.spoken():
 		sum *= 0.45
 	case s.fragment && s.clues[title] == 0, s.isRun || core.isRun, s.constant():
 		sum *= 0.6
