@@ -4,14 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/internal/table"
 	"github.com/dpcli/dpcli/semantic"
 )
 
 var (
-	adWords     = words("ad ads adv advert advertisement adsense sponsor sponsored promoted")
-	headerWords = words("head header heading thead th hd title tit caption")
-	pagerWords  = words("pagination pager paging paginator pages pagenav pagebar")
+	adWords     = lazy.Words("ad ads adv advert advertisement adsense sponsor sponsored promoted")
+	headerWords = lazy.Words("head header heading thead th hd title tit caption")
+	pagerWords  = lazy.Words("pagination pager paging paginator pages pagenav pagebar")
 )
 
 // clean makes a run of the items that are records: not a header, an advertisement, a pager or a separator.
@@ -39,10 +40,10 @@ func (f *finder) clean(root *semantic.Node, items []Item) *run {
 func (f *finder) dropOddOnes(items []Item, total *amount) []Item {
 	n := int32(len(items))
 	usual := items[n/2].first()
-	if usual.Attr("class") != items[n/3].first().Attr("class") && adWords.marks(usual) {
+	if usual.Attr("class") != items[n/3].first().Attr("class") && marked(usual, adWords) {
 		usual = items[n/3].first()
 	}
-	class, marked := usual.Attr("class"), adWords.marks(usual)
+	class, allAds := usual.Attr("class"), marked(usual, adWords)
 	return slices.DeleteFunc(slices.Clone(items), func(it Item) bool {
 		a, first := f.amountOf(it), it.first()
 		switch {
@@ -53,7 +54,7 @@ func (f *finder) dropOddOnes(items []Item, total *amount) []Item {
 		case f.of(usual).head != 0 && f.of(first).head == 0 && a.images == 0 && 4*total.images > 3*n && f.of(first).shape.likeness(f.of(usual).shape) < 0.2:
 			return true // a box of suggestions among cards
 		}
-		return first.Attr("class") != class && (!marked && adWords.marks(first) || pagerWords.marks(first))
+		return first.Attr("class") != class && (!allAds && marked(first, adWords) || marked(first, pagerWords))
 	})
 }
 
@@ -85,7 +86,7 @@ func (f *finder) headsColumns(head Item, rest []Item) bool {
 		wordy && numbered == len(rest) && (h.links == 0 || head.first().Tag == "tr" && h.text < 12*h.leaves) ||
 		plain == len(rest) && f.allBold(head.first()) && (h.links == 0 || head.first().Tag == "tr") ||
 		wordy && h.links == 0 && head.first().Tag == "tr" && setApart(head, rest) ||
-		headerWords.marks(head.first()) && !headerWords.marks(rest[0].first())
+		marked(head.first(), headerWords) && !marked(rest[0].first(), headerWords)
 }
 
 // setApart reports whether a row has a colour or a class that none of the others has.
@@ -97,7 +98,7 @@ func setApart(head Item, rest []Item) bool {
 		return s
 	}
 	own := look(head)
-	return own != "" && !hasDigit(head.first().Attr("class")) && !stripeWords.marks(head.first()) && !currentWords.marks(head.first()) &&
+	return own != "" && !hasDigit(head.first().Attr("class")) && !marked(head.first(), stripeWords) && !marked(head.first(), currentWords) &&
 		!slices.ContainsFunc(rest, func(it Item) bool { return look(it) == own })
 }
 

@@ -36,14 +36,14 @@ func (f *finder) borrowHeader(r *run) {
 			named++
 		}
 	}
-	if under == len(heads)-1 || 2*named > len(heads) || heads[0].Tag == "th" || headerWords.marks(before) && notTabs(heads) {
+	if under == len(heads)-1 || 2*named > len(heads) || heads[0].Tag == "th" || marked(before, headerWords) && notTabs(heads) {
 		r.Kind, r.Header = Table, []*semantic.Node{before}
 	}
 }
 
 // notTabs tells the names of columns from tabs, which can be pressed and of which one is chosen.
 func notTabs(heads []*semantic.Node) bool {
-	return !slices.ContainsFunc(heads, func(n *semantic.Node) bool { return n.Control || currentWords.marks(n) })
+	return !slices.ContainsFunc(heads, func(n *semantic.Node) bool { return n.Control || marked(n, currentWords) })
 }
 
 // contentBefore returns the nearest node before n that shows something, and looks no higher than a depth.

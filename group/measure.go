@@ -3,8 +3,10 @@ package group
 import (
 	"math"
 	"math/bits"
+	"slices"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -230,30 +232,10 @@ func sameStyle(a, b *semantic.Node) bool {
 	return a.Attr("class") == b.Attr("class") || shareClass(a, b)
 }
 
-// wordSet is a set of lower-case words.
-type wordSet map[string]bool
-
-func words(list string) wordSet {
-	set := wordSet{}
-	for w := range strings.FieldsSeq(list) {
-		set[w] = true
-	}
-	return set
-}
-
-// marks reports whether a word of the class or id of n is in the set.
-func (set wordSet) marks(n *semantic.Node) bool {
+// marked reports whether the class or id of n has one of some words.
+func marked(n *semantic.Node, words *lazy.Set) bool {
 	for _, a := range n.Attrs {
-		if (a.Name == "class" || a.Name == "id") && set.hasAny(semantic.Words(a.Value)) {
-			return true
-		}
-	}
-	return false
-}
-
-func (set wordSet) hasAny(list []string) bool {
-	for _, w := range list {
-		if set[w] {
+		if (a.Name == "class" || a.Name == "id") && slices.ContainsFunc(semantic.Words(a.Value), words.Has) {
 			return true
 		}
 	}

@@ -32,13 +32,13 @@ var (
 		`(cargar|mostrar|ver) más|(carregar|mostrar|ver) mais|(показать|загрузить) ещ[её])$`)
 	vagueMoreText = lazy.Regexp(`^((see |view )?more|(点击)?(查看)?更多)$`)
 
-	nextWords     = words("next nextpage pagenext nxt")
-	arrowWords    = words("right forward")
-	endWords      = words("last end double prev previous first")
-	currentWords  = words("current cur curr active selected on now thisclass")
-	disabledWords = words("disabled disable inactive unavailable")
-	slideWords    = words("carousel slider slide slides swiper slick owl gallery lightbox calendar datepicker wizard stepper player")
-	pagingWords   = words("pagination pager paging paginator paginate pages page pagenav pagebar pg")
+	nextWords     = lazy.Words("next nextpage pagenext nxt")
+	arrowWords    = lazy.Words("right forward")
+	endWords      = lazy.Words("last end double prev previous first")
+	currentWords  = lazy.Words("current cur curr active selected on now thisclass")
+	disabledWords = lazy.Words("disabled disable inactive unavailable")
+	slideWords    = lazy.Words("carousel slider slide slides swiper slick owl gallery lightbox calendar datepicker wizard stepper player")
+	pagingWords   = lazy.Words("pagination pager paging paginator paginate pages page pagenav pagebar pg")
 )
 
 // Next returns the control that leads to more records of g: a link or button to the next page, the number after the
@@ -153,15 +153,15 @@ func pointsOn(n *semantic.Node, shown string) bool {
 	}
 	named = append(named, semantic.Words(n.Parent.Attr("class"))...)
 	switch {
-	case nextWords.hasAny(named) && !endWords.hasAny(named):
+	case slices.ContainsFunc(named, nextWords.Has) && !slices.ContainsFunc(named, endWords.Has):
 		return true
-	case endWords.hasAny(named):
+	case slices.ContainsFunc(named, endWords.Has):
 		return false
 	case shown == "»" || shown == ">>":
 		// Beside a single arrow, a double one leads to the last page.
 		return !strings.ContainsAny(strings.ReplaceAll(pagerOf(n).VisibleText(300), ">>", ""), "›>")
 	}
-	return slices.Contains([]string{">", "›", "→", "▶", "►", "▸", "❯", "〉", "＞"}, shown) || shown == "" && arrowWords.hasAny(named)
+	return slices.Contains([]string{">", "›", "→", "▶", "►", "▸", "❯", "〉", "＞"}, shown) || shown == "" && slices.ContainsFunc(named, arrowWords.Has)
 }
 
 func firstElement(n *semantic.Node) *semantic.Node {
@@ -196,7 +196,7 @@ var pageNumbers = lazy.Regexp(`^\D{0,24}\d+(\D{1,12}\d+)+\D{0,24}$|^\W*\d+\W*$`)
 func inPager(n *semantic.Node) bool {
 	pager := pagerOf(n)
 	text := pager.VisibleText(200)
-	return pageNumbers().MatchString(text) || len(text) < 200 && namedPager(pager) || pagingWords.marks(n)
+	return pageNumbers().MatchString(text) || len(text) < 200 && namedPager(pager) || marked(n, pagingWords)
 }
 
 func namedPager(n *semantic.Node) bool {
@@ -205,7 +205,7 @@ func namedPager(n *semantic.Node) bool {
 		if up == 0 {
 			set = pagingWords
 		}
-		if set.marks(n) || pagingWords.hasAny(semantic.Words(n.Attr("aria-label"))) {
+		if marked(n, set) || slices.ContainsFunc(semantic.Words(n.Attr("aria-label")), pagingWords.Has) {
 			return true
 		}
 	}
@@ -237,7 +237,7 @@ func followsCurrent(n *semantic.Node, shown string) bool {
 func isCurrent(entry *semantic.Node) bool {
 	pressable := false
 	for n := entry; n != nil; n = firstElement(n) {
-		if n.States.Current || n.States.Selected || currentWords.marks(n) {
+		if n.States.Current || n.States.Selected || marked(n, currentWords) {
 			return true
 		}
 		pressable = pressable || n.Control && !n.States.Disabled
@@ -248,7 +248,7 @@ func isCurrent(entry *semantic.Node) bool {
 // inSlides reports whether n belongs to a carousel or the like, which g is no part of.
 func inSlides(n *semantic.Node, g *Group) bool {
 	for a := n; !a.Contains(g.Root); a = a.Parent {
-		if slideWords.marks(a) || a.Attr("aria-roledescription") == "carousel" || a.HasAttr("data-slide") || a.HasAttr("data-bs-slide") {
+		if marked(a, slideWords) || a.Attr("aria-roledescription") == "carousel" || a.HasAttr("data-slide") || a.HasAttr("data-bs-slide") {
 			return true
 		}
 	}
@@ -281,7 +281,7 @@ func switchedOff(n *semantic.Node) bool {
 	for a, top := n, entryOf(n); a != top.Parent; a = a.Parent {
 		// A class with a colon, such as "disabled:opacity-50", styles a state that need not hold.
 		for class := range strings.FieldsSeq(a.Attr("class")) {
-			if !strings.Contains(class, ":") && disabledWords.hasAny(semantic.Words(class)) {
+			if !strings.Contains(class, ":") && slices.ContainsFunc(semantic.Words(class), disabledWords.Has) {
 				return true
 			}
 		}

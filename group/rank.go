@@ -3,6 +3,7 @@ package group
 import (
 	"math"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -70,8 +71,8 @@ func (f *finder) billing(g *Group) float64 {
 }
 
 var (
-	chromeWords = words("nav navbar navigation menu submenu footer foot breadcrumb breadcrumbs toolbar topbar dropdown navbox toc")
-	asideWords  = words(`side sidebar aside related recommend recommended recommendations similar filter filters facet facets
+	chromeWords = lazy.Words("nav navbar navigation menu submenu footer foot breadcrumb breadcrumbs toolbar topbar dropdown navbox toc")
+	asideWords  = lazy.Words(`side sidebar aside related recommend recommended recommendations similar filter filters facet facets
 		carousel slider swiper banner ad ads promo popular hot friendlink references`)
 )
 
@@ -100,9 +101,9 @@ func (f *finder) placeWeight(n *semantic.Node) float64 {
 	switch {
 	case n.Tag == "body" || 10*f.of(n).text > 7*f.measures[0].text:
 		return 1 // a class such as "with-sidebar" on a wrapper says nothing of its content
-	case chromeWords.marks(n):
+	case marked(n, chromeWords):
 		return 0.3
-	case asideWords.marks(n):
+	case marked(n, asideWords):
 		return 0.5
 	case !f.inMain(n):
 		return 0.5

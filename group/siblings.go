@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -305,7 +306,7 @@ func (fam *family) breakBetween(a, b *semantic.Node) bool {
 	return false
 }
 
-var stripeWords = words("odd even alt alternate stripe striped left right first last bg row col")
+var stripeWords = lazy.Words("odd even alt alternate stripe striped left right first last bg row col")
 
 // regroup joins look-alike siblings that are the parts of records, which shows in their coming round in a fixed order.
 func (f *finder) regroup(items []Item) []Item {
@@ -336,7 +337,7 @@ func (f *finder) comesRound(items []Item, period int) bool {
 	for i := period; i < len(items); i++ {
 		n, before, round := items[i].first(), items[i-1].first(), items[i-period].first()
 		near, far = near+f.of(n).shape.likeness(f.of(before).shape), far+f.of(n).shape.likeness(f.of(round).shape)
-		if class := n.Attr("class"); class == round.Attr("class") && !sameStyle(n, before) && !hasDigit(class) && !stripeWords.marks(n) && !stripeWords.marks(before) {
+		if class := n.Attr("class"); class == round.Attr("class") && !sameStyle(n, before) && !hasDigit(class) && !marked(n, stripeWords) && !marked(before, stripeWords) {
 			named++
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -27,7 +28,7 @@ func stated(p *part) string {
 	return gradeInClass(p.class)
 }
 
-var gradeClass = lazyRegexp(`(?i)(?:star|rating|rate)s?[-_]{0,2}(\d+(?:[-_.]\d)?)\b|(?:star|rating).*\b(one|two|three|four|five)\b`)
+var gradeClass = lazy.Regexp(`(?i)(?:star|rating|rate)s?[-_]{0,2}(\d+(?:[-_.]\d)?)\b|(?:star|rating).*\b(one|two|three|four|five)\b`)
 
 // gradeInClass reads the number of stars that a style sheet draws from a class such as "stars-4".
 func gradeInClass(class string) string {
@@ -41,7 +42,7 @@ func gradeInClass(class string) string {
 	return strings.NewReplacer("-", ".", "_", ".").Replace(m[1] + m[2])
 }
 
-var scriptedLink = lazyRegexp(`(?:\bopen\(|\blocation(?:\.href)? ?= ?)['"]([^'"]+)['"] ?(?:[,);]|$)`)
+var scriptedLink = lazy.Regexp(`(?:\bopen\(|\blocation(?:\.href)? ?= ?)['"]([^'"]+)['"] ?(?:[,);]|$)`)
 
 // href returns where n leads, as written. It is empty for a link that only runs a script.
 func href(n *semantic.Node) string {
@@ -93,8 +94,8 @@ func linkPattern(link string) uint32 {
 }
 
 var (
-	backgroundImage = lazyRegexp(`background(?:-image)?\s*:[^;]*?url\(\s*['"]?([^'")]+)`)
-	imageFile       = lazyRegexp(`(?i)\.(jpe?g|png|webp|avif|gif)\b`)
+	backgroundImage = lazy.Regexp(`background(?:-image)?\s*:[^;]*?url\(\s*['"]?([^'")]+)`)
+	imageFile       = lazy.Regexp(`(?i)\.(jpe?g|png|webp|avif|gif)\b`)
 )
 
 // picture returns the address of the image that n shows, or will show once it is scrolled to.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dpcli/dpcli/group"
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/internal/table"
 	"github.com/dpcli/dpcli/semantic"
 )
@@ -95,7 +96,7 @@ func (index rowIndex) columns(g *group.Group) (headers []string, starts []int) {
 	return append(headers, ""), starts
 }
 
-var footnote = lazyRegexp(`\[\w{1,3}\]|[▲▼△▽↑↓⇅↕\x{e000}-\x{f8ff}]`)
+var footnote = lazy.Regexp(`\[\w{1,3}\]|[▲▼△▽↑↓⇅↕\x{e000}-\x{f8ff}]`)
 
 func headerText(cell *semantic.Node) string {
 	text := cell.VisibleText(200)

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -26,18 +27,18 @@ const (
 )
 
 // vagueWords give way to the word before them: a "company-name" is a company, and a "product-name" a title.
-var vagueWords = wordSet("name text txt content body link label details amount total type index no by 名称 名字 姓名 内容 详情")
+var vagueWords = lazy.Words("name text txt content body link label details amount total type index no by 名称 名字 姓名 内容 详情")
 
 // subjectWords say what a record is. In a class, they stand before the word that says which of its fields this is.
-var subjectWords = wordSet("product item job position role book movie film song course repo repository topic thread question vacancy business")
+var subjectWords = lazy.Words("product item job position role book movie film song course repo repository topic thread question vacancy business")
 
 // hear adds what a name says: its last word that means something counts most.
 func hear(clues map[*kind]float64, name string, weight float64, inClass bool) {
 	words, strength := terms(name), 1.0
-	sharp := slices.ContainsFunc(words, func(w string) bool { return vocab().marked[w] != nil && !vagueWords[w] && !subjectWords[w] })
-	if !inClass && slices.ContainsFunc(words, func(w string) bool { return vocab().marked[w] == nil && !fillers[w] && width(w) > 2 }) {
+	sharp := slices.ContainsFunc(words, func(w string) bool { return vocab().marked[w] != nil && !vagueWords.Has(w) && !subjectWords.Has(w) })
+	if !inClass && slices.ContainsFunc(words, func(w string) bool { return vocab().marked[w] == nil && !fillers.Has(w) && width(w) > 2 }) {
 		strength = 0.7 // a "closing date" is less surely the date than a "posting date" is
-		if last := words[len(words)-1]; vocab().marked[last] == nil && !fillers[last] && width(last) > 2 && strings.ContainsFunc(last, isHan) {
+		if last := words[len(words)-1]; vocab().marked[last] == nil && !fillers.Has(last) && width(last) > 2 && strings.ContainsFunc(last, isHan) {
 			strength = 0.25 // Chinese puts the noun last: "公司规模" is no company
 		}
 	}
@@ -48,11 +49,11 @@ func hear(clues map[*kind]float64, name string, weight float64, inClass bool) {
 		}
 		share := strength
 		switch {
-		case meant == nil || subjectWords[w] && (i < len(words)-1 || inClass):
+		case meant == nil || subjectWords.Has(w) && (i < len(words)-1 || inClass):
 			continue
-		case vagueWords[w] && sharp && w != "by":
+		case vagueWords.Has(w) && sharp && w != "by":
 			share *= 0.5
-		case vagueWords[w] && inClass && (i == 0 || !subjectWords[words[i-1]]):
+		case vagueWords.Has(w) && inClass && (i == 0 || !subjectWords.Has(words[i-1])):
 			share *= 0.8
 		default:
 			strength *= 0.5
@@ -63,7 +64,7 @@ func hear(clues map[*kind]float64, name string, weight float64, inClass bool) {
 	}
 }
 
-var stylePrefixes = wordSet("text font bg border justify items align content place self flex grid col row line leading tracking rounded position " +
+var stylePrefixes = lazy.Words("text font bg border justify items align content place self flex grid col row line leading tracking rounded position " +
 	"overflow whitespace hover focus object z d color fw fs size is has no")
 
 // hearElement adds what the attributes of an element say.
@@ -96,13 +97,13 @@ func hearElement(clues map[*kind]float64, n *semantic.Node) {
 // isStyling reports whether a class says how something looks, as "text-sm" does.
 func isStyling(class string) bool {
 	prefix, rest, dashed := strings.Cut(class, "-")
-	if property, _, valued := strings.Cut(rest, "-"); valued && len(prefix) <= 2 && styleProperties[property] {
+	if property, _, valued := strings.Cut(rest, "-"); valued && len(prefix) <= 2 && styleProperties.Has(property) {
 		return true // after the short prefix of a design system
 	}
-	return dashed && stylePrefixes[prefix] || strings.ContainsAny(class, ":[")
+	return dashed && stylePrefixes.Has(prefix) || strings.ContainsAny(class, ":[")
 }
 
-var styleProperties = wordSet("color size text font bg spacing position")
+var styleProperties = lazy.Words("color size text font bg spacing position")
 
 // isFrame reports whether a class names a division of the page, which "section" and "area" do on anything but a leaf.
 func isFrame(class string, n *semantic.Node) bool {

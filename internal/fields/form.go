@@ -1,11 +1,12 @@
 package fields
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/dpcli/dpcli/internal/lazy"
 )
 
 // form is what a value looks like, whatever the page calls it.
@@ -44,17 +45,17 @@ const (
 
 // The patterns are matched against lower-case text. They are compiled on first use, which most commands never reach.
 var (
-	dateInText = lazyRegexp(datePattern)
-	wholeDate  = lazyRegexp(`^(?:` + weekdayPattern + `[.,]{0,2} ?)?(?:` + datePattern + `|(?:0\d|1[0-2])[-/][0-3]\d|(?:19|20)\d\d(?:[-/.][01]\d|-[1-9])|` +
+	dateInText = lazy.Regexp(datePattern)
+	wholeDate  = lazy.Regexp(`^(?:` + weekdayPattern + `[.,]{0,2} ?)?(?:` + datePattern + `|(?:0\d|1[0-2])[-/][0-3]\d|(?:19|20)\d\d(?:[-/.][01]\d|-[1-9])|` +
 		`[0-3]?\d\. ?[01]?\d\.|(?:19|20)\d\d ` + monthPattern + `(?: [0-3]?\d)?|` + monthPattern + `-[0-3]\d(?: ` + clockPattern + `)?|` +
 		`[0-3]?\d ?/? ?(?:19|20)\d\d[-/.年] ?[01]?\d月?|(?:19|20)\d\d[-/.][01]?\d [0-3]?\d|[01]\d[-/.][0-3]\d ?/? ?(?:19|20)\d\d|(?:19|20)\d\d [01]\d[-/.][0-3]\d)` +
 		`(?: ?(?:发布|更新|发表|星期.|周.))?$|^` + clockPattern + ` ?(?:发布|更新)$`)
-	wholeClock    = lazyRegexp(`(?i)^` + clockPattern + `$`)
-	priceInText   = lazyRegexp(`(?i)` + pricePattern)
-	wholePrice    = lazyRegexp(`^(?:from |ab |now |only )?(?:` + pricePattern + `)(?: ?(?:[起*+]|usd|eur|each|(?:/|per |an? ) ?[\pL²]{1,7}))?$`)
-	wholeNumber   = lazyRegexp(`^[-+#]?\d[\d.,]*(?: ?[km万亿w%])?\+?$`)
-	wholeCounted  = lazyRegexp(`^(?:\p{Han}{0,3} ?)\d[\d.,]*(?:[km万亿w])?\+? ?(?:[a-z]+(?: [a-z]+){0,2}|\p{Han}{1,5})$|^\pL{1,12} ?[(（] ?\d[\d,]*$`)
-	wordThenCount = lazyRegexp(`^(\pL+) ?\d[\d.,]*[km万亿w]?\+?$`)
+	wholeClock    = lazy.Regexp(`(?i)^` + clockPattern + `$`)
+	priceInText   = lazy.Regexp(`(?i)` + pricePattern)
+	wholePrice    = lazy.Regexp(`^(?:from |ab |now |only )?(?:` + pricePattern + `)(?: ?(?:[起*+]|usd|eur|each|(?:/|per |an? ) ?[\pL²]{1,7}))?$`)
+	wholeNumber   = lazy.Regexp(`^[-+#]?\d[\d.,]*(?: ?[km万亿w%])?\+?$`)
+	wholeCounted  = lazy.Regexp(`^(?:\p{Han}{0,3} ?)\d[\d.,]*(?:[km万亿w])?\+? ?(?:[a-z]+(?: [a-z]+){0,2}|\p{Han}{1,5})$|^\pL{1,12} ?[(（] ?\d[\d,]*$`)
+	wordThenCount = lazy.Regexp(`^(\pL+) ?\d[\d.,]*[km万亿w]?\+?$`)
 )
 
 func formOf(text string) form {
@@ -105,10 +106,10 @@ func mayBeDate(s string) bool {
 			return true
 		}
 	}
-	return hasDigit(s) && containsAny(s, dateWords...)
+	return hasDigit(s) && containsAny(s, dateWords()...)
 }
 
-var dateWords = append(strings.Split(months, "|"), " 20", " 19", "vor ", "il y a", "hace ", " / ", " - ")
+var dateWords = sync.OnceValue(func() []string { return strings.Split(months+"| 20| 19|vor |il y a|hace | / | - ", "|") })
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
@@ -164,8 +165,4 @@ func lower(s string) string {
 		}
 	}
 	return string(b)
-}
-
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

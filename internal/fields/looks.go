@@ -1,6 +1,10 @@
 package fields
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/dpcli/dpcli/internal/lazy"
+)
 
 const (
 	fullName    = `(?:(?:\p{Lu}[\pL'-]+|(?:\p{Lu}\.?)+) ){1,3}\p{Lu}[\pL'.-]+`
@@ -10,15 +14,15 @@ const (
 // Patterns that leave little doubt of a kind, whatever the class of the element says.
 var (
 	// credits matches the authors of a paper or a book.
-	credits = lazyRegexp(`^(?:` + indexedName + `[,;] )+` + indexedName + `(?:,? et al)?[.…]*$|^(?:` + fullName + `[,;] ){2,}(?:and )?` + fullName + `[.…]*$|` +
+	credits = lazy.Regexp(`^(?:` + indexedName + `[,;] )+` + indexedName + `(?:,? et al)?[.…]*$|^(?:` + fullName + `[,;] ){2,}(?:and )?` + fullName + `[.…]*$|` +
 		`\p{Lu}\pL* et al\.?$|^[\[【(（]\p{Han}{1,3}[\]】)）] ?\p{Han}[\p{Han}·•. A-Z]{1,12}$|\p{Han}[ /]?(?:编?著|主编)$`)
-	publisherName = lazyRegexp(`(?:出版社|出版集团|出版公司|书局|书店|印书馆| Press| Publishing| Publishers)$`)
+	publisherName = lazy.Regexp(`(?:出版社|出版集团|出版公司|书局|书店|印书馆| Press| Publishing| Publishers)$`)
 	// commandPhrase matches the buttons and badges that are capitalised as a name is.
-	commandPhrase = lazyRegexp(`^(?:View|Read|Add|Buy|Learn|Show|See|Get|Apply|Shop|Quick|Verified|Free|Best|Top|Full|More|Save|Sold|Out|In|Visit|Continue|Download|Watch|Report|Send) `)
+	commandPhrase = lazy.Regexp(`^(?:View|Read|Add|Buy|Learn|Show|See|Get|Apply|Shop|Quick|Verified|Free|Best|Top|Full|More|Save|Sold|Out|In|Visit|Continue|Download|Watch|Report|Send) `)
 	// floorPlan matches the rooms and the area of a home.
-	floorPlan = lazyRegexp(`(?i)^\d+[室房](?:\d厅|$)|^[\d.,]+ ?(?:平米|平方米|㎡|m²|sq\.? ?ft)`)
-	shortName = lazyRegexp(`^(?:` + fullName + `|` + indexedName + `|et al)[.…]*(?:, .*)?$`)
-	jobTitle  = lazyRegexp(`(?i)\b(?:engineer|developer|manager|analyst|designer|specialist|assistant|director|scientist|intern|consultant|architect|` +
+	floorPlan = lazy.Regexp(`(?i)^\d+[室房](?:\d厅|$)|^[\d.,]+ ?(?:平米|平方米|㎡|m²|sq\.? ?ft)`)
+	shortName = lazy.Regexp(`^(?:` + fullName + `|` + indexedName + `|et al)[.…]*(?:, .*)?$`)
+	jobTitle  = lazy.Regexp(`(?i)\b(?:engineer|developer|manager|analyst|designer|specialist|assistant|director|scientist|intern|consultant|architect|` +
 		`officer|coordinator|technician|administrator|programmer)\b|工程师|经理|专员|助理|主管|实习|总监|设计师|分析师|顾问`)
 )
 

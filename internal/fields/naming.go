@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -295,7 +296,7 @@ func (l *list) echoes(s *slot, others []*slot) bool {
 	})
 }
 
-var layoutWords = wordSet(`left right top bottom inner outer wrap wrapper container box item items list cell col row span div text txt info meta main
+var layoutWords = lazy.Words(`left right top bottom inner outer wrap wrapper container box item items list cell col row span div text txt info meta main
 	small large big muted gray grey red blue green black white light dark bold inline block flex link btn button css sc js clearfix active first last
 	content body label value field primary secondary default truncate ellipsis nowrap hidden pull float center card fade the and`)
 
@@ -327,7 +328,7 @@ func classWord(classes string) string {
 			continue
 		}
 		for _, w := range slices.Backward(semantic.Words(class)) {
-			if len(w) > 3 && !layoutWords[w] && strings.ContainsAny(w, "aeiou") {
+			if len(w) > 3 && !layoutWords.Has(w) && strings.ContainsAny(w, "aeiou") {
 				return w
 			}
 		}
@@ -335,7 +336,7 @@ func classWord(classes string) string {
 	return ""
 }
 
-var documentLink = lazyRegexp(`(?i)\.(pdf|docx?|xlsx?|pptx?|csv|zip|gz|xz|epub|mp[34])$|/pdf/`)
+var documentLink = lazy.Regexp(`(?i)\.(pdf|docx?|xlsx?|pptx?|csv|zip|gz|xz|epub|mp[34])$|/pdf/`)
 
 // linkFields returns the links other than the record's own: those of other fields, and those to documents.
 func (l *list) linkFields(all []field) []field {

@@ -3,10 +3,12 @@ package fields
 import (
 	"math/big"
 	"strings"
+
+	"github.com/dpcli/dpcli/internal/lazy"
 )
 
 var (
-	numberInText = lazyRegexp(`^(?:(?:\D*[^\d\pL])?([-−])|\D*?)\p{Sc}?(\d+(?:[.,']\d+|[ \x{a0}\x{202f}]\d{3}\b)*|\.\d+)(?:([kKM])\b| ?([万萬亿億]))?[^\d]*$`)
+	numberInText = lazy.Regexp(`^(?:(?:\D*[^\d\pL])?([-−])|\D*?)\p{Sc}?(\d+(?:[.,']\d+|[ \x{a0}\x{202f}]\d{3}\b)*|\.\d+)(?:([kKM])\b| ?([万萬亿億]))?[^\d]*$`)
 	multiples    = map[string]int64{"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "万": 1e4, "萬": 1e4, "亿": 1e8, "億": 1e8}
 	grouping     = strings.NewReplacer(",", "", ".", "", "'", "", " ", "", "\u00a0", "", "\u202f", "")
 )

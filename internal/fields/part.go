@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -228,7 +229,7 @@ func isPhrase(n *semantic.Node) bool {
 	return false
 }
 
-var highlightWords = wordSet("hl highlight highlighted highlighter keyword keywords kw match matched hit red searchword searchmatch term query")
+var highlightWords = lazy.Words("hl highlight highlighted highlighter keyword keywords kw match matched hit red searchword searchmatch term query")
 
 // blends reports whether n only stresses some words of the sentence around it, as search results do with the query.
 func (s *scanner) blends(n *semantic.Node, midLine bool) bool {
@@ -239,7 +240,7 @@ func (s *scanner) blends(n *semantic.Node, midLine bool) bool {
 		return false
 	}
 	switch words := terms(n.Attr("class")); {
-	case slices.ContainsFunc(words, func(w string) bool { return highlightWords[w] }):
+	case slices.ContainsFunc(words, highlightWords.Has):
 		return true
 	case n.HasAttr("itemprop") || slices.ContainsFunc(words, func(w string) bool { return vocab().marked[w] != nil }):
 		return false
@@ -266,12 +267,4 @@ func hash(s string) uint32 {
 		h = (h ^ uint32(s[i])) * 16777619
 	}
 	return h ^ h>>15
-}
-
-func wordSet(list string) map[string]bool {
-	set := map[string]bool{}
-	for w := range strings.FieldsSeq(list) {
-		set[w] = true
-	}
-	return set
 }

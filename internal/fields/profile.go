@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -163,7 +164,7 @@ func (s *slot) isOneValue(kids []*slot) bool {
 			loose += amount
 		}
 		inline = inline && (m.isText() || !m.node.Block())
-		paragraphs = paragraphs && (m.isText() || m.class == "" && proseTags[m.tag]) && k.label == ""
+		paragraphs = paragraphs && (m.isText() || m.class == "" && proseTags.Has(m.tag)) && k.label == ""
 		typed = typed || k.cover > s.cover/2 && k.forms[dateText]+k.forms[priceText] > 0.6
 	}
 	n := s.model().node
@@ -195,7 +196,7 @@ func (s *slot) hasBadge(kids []*slot) bool {
 	return at >= 0 && kids[1-at].filled == s.filled && kids[1-at].forms[plainText] > 0.7
 }
 
-var proseTags = wordSet("p ul ol blockquote pre a code em b strong i sup sub")
+var proseTags = lazy.Words("p ul ol blockquote pre a code em b strong i sup sub")
 
 // findRuns finds the kids that repeat a varying number of times, as tags and authors do.
 func findRuns(kids []*slot, records []record) []*slot {
@@ -231,7 +232,7 @@ func passageEnd(kids []*slot, from int) int {
 	inline := func(k *slot) bool { return k.model().isText() || !k.model().node.Block() }
 	plain := func(k *slot) bool {
 		m := k.model()
-		return k.label == "" && !m.piece && k.forms[dateText]+k.forms[priceText] < 0.5 && (m.isText() || m.class == "" && proseTags[m.tag] || inline(k) && k.cover < first.cover/2)
+		return k.label == "" && !m.piece && k.forms[dateText]+k.forms[priceText] < 0.5 && (m.isText() || m.class == "" && proseTags.Has(m.tag) || inline(k) && k.cover < first.cover/2)
 	}
 	if !plain(first) || first.constant() || !first.model().isText() && first.model().tag != "p" || first.length < 12 {
 		return from

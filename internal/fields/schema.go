@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -130,7 +131,7 @@ func (l *list) longestText() (field, bool) {
 	return field{Field: Field{Type: "text"}, sources: []source{{slot: best}}}, best != nil
 }
 
-var linkSuffix = lazyRegexp(`(?i)^(.+?)[ _-]?(?:url|link|href|链接)$`)
+var linkSuffix = lazy.Regexp(`(?i)^(.+?)[ _-]?(?:url|link|href|链接)$`)
 
 // byLinkOf answers names such as "author_url" with the link of that field.
 func (l *list) byLinkOf(name string, all []field) (field, bool) {
@@ -195,7 +196,7 @@ func hasAll(said string, wanted []string) bool {
 }
 
 // fillers are words that narrow nothing: a "post_date" is the date, but a "birth_date" may not be.
-var fillers = wordSet(`post article news story page detail result entry listing video event paper blog main full short current sale publish publication pub
+var fillers = lazy.Words(`post article news story page detail result entry listing video event paper blog main full short current sale publish publication pub
 	release create creation at on of num number count n value average avg the work 发布 发表 创建 文章 新闻 工作 视频 公告 数 量 人数 次数 人 当前 所在 招聘 信息`)
 
 // headKind returns the kind that a name of several words stands for, such as "product_name" or "发布时间".
@@ -205,10 +206,10 @@ func headKind(name string) *kind {
 	for i, w := range slices.Backward(words) {
 		k := kindCalled(w)
 		switch {
-		case fillers[w]:
+		case fillers.Has(w):
 		case k == nil:
 			return nil
-		case head == nil && vagueWords[w] && i > 0 && !subjectWords[words[i-1]] && kindCalled(words[i-1]) != nil && k.name != "description" && k.name != "url":
+		case head == nil && vagueWords.Has(w) && i > 0 && !subjectWords.Has(words[i-1]) && kindCalled(words[i-1]) != nil && k.name != "description" && k.name != "url":
 		case head == nil && (w == "comment" || w == "review") && len(words) > 1:
 			head = kindCalled(w + "s")
 		case head == nil:

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -116,7 +117,7 @@ func (l *list) claims(k *kind) []claim {
 	return bids
 }
 
-var formerWords = wordSet("old original origin orig was regular list market before compare strike previous")
+var formerWords = lazy.Words("old original origin orig was regular list market before compare strike previous")
 
 // standing lowers the claim of a value that is a lesser one of its kind: an old price, or the last reply's author.
 func (s *slot) standing(k *kind) float64 {
@@ -126,7 +127,7 @@ func (s *slot) standing(k *kind) float64 {
 		return 0.3
 	case s.constant() && s.name() == "" && s.forms[plainText] > 0.5 && max(s.looksLike(k), s.clues[k]-byLink) < 2:
 		return 0.3 // a button or a caption, unless its own markup says otherwise
-	case k.name == "price" && s.cover < 0.95 && slices.ContainsFunc(semantic.Words(s.model().class), func(w string) bool { return formerWords[w] }):
+	case k.name == "price" && s.cover < 0.95 && slices.ContainsFunc(semantic.Words(s.model().class), formerWords.Has):
 		return 0.6 * (1 - 0.7*s.share(isReplaced))
 	case k.content == shortText && s.matching(floorPlan) > 0.5:
 		return 0.2
@@ -241,7 +242,7 @@ func (l *list) linkEvidence(s *slot) float64 {
 	return filled * sum
 }
 
-var replacedWords = wordSet("old was original origin strike strikethrough previous compare msrp rrp")
+var replacedWords = lazy.Words("old was original origin strike strikethrough previous compare msrp rrp")
 
 // current returns the price that applies now, for a record on sale that has its former price where others have theirs.
 func (l *list) current(f field, src source, p *part) *part {
@@ -268,7 +269,7 @@ func isReplaced(p *part) bool {
 		p = first
 	}
 	for n, up := p.node, 0; n != nil && up < 3 && n.End-n.Order < 12; n, up = n.Parent, up+1 {
-		if n.Style.Struck || slices.ContainsFunc(semantic.Words(n.Attr("class")), func(w string) bool { return replacedWords[w] }) {
+		if n.Style.Struck || slices.ContainsFunc(semantic.Words(n.Attr("class")), replacedWords.Has) {
 			return true
 		}
 	}

@@ -5,14 +5,16 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/dpcli/dpcli/internal/lazy"
 )
 
 var (
-	separator = lazyRegexp(` ?[|｜•∙⋅] ?| · ?|· | [-–—/] `)
+	separator = lazy.Regexp(` ?[|｜•∙⋅] ?| · ?|· | [-–—/] `)
 	// A label in running text is a word or two before a colon, or an English or Chinese phrase that leads up to a value.
-	colonLabel = lazyRegexp(`(?:^|[ ,，;；(（\[])(\p{Han}{1,8}|\p{Han} \p{Han}|\pL[\pL.'-]*) ?(?:：|:(?: |$|\p{Han}))|^(\p{Han}{2,8}):`)
-	firstLabel = lazyRegexp(`^[(\[（]?(\pL[\pL\d.'/&#()%² -]{0,30}?) ?(?:：|:(?: |$))`)
-	leadLabel  = lazyRegexp(`(?i)^(?:((?:(?:last )?(?:posted|written|submitted|started|created|published|updated|reviewed|sold|opened|closed|asked|answered|added|edited|uploaded|cited|post|reply) )?by|` +
+	colonLabel = lazy.Regexp(`(?:^|[ ,，;；(（\[])(\p{Han}{1,8}|\p{Han} \p{Han}|\pL[\pL.'-]*) ?(?:：|:(?: |$|\p{Han}))|^(\p{Han}{2,8}):`)
+	firstLabel = lazy.Regexp(`^[(\[（]?(\pL[\pL\d.'/&#()%² -]{0,30}?) ?(?:：|:(?: |$))`)
+	leadLabel  = lazy.Regexp(`(?i)^(?:((?:(?:last )?(?:posted|written|submitted|started|created|published|updated|reviewed|sold|opened|closed|asked|answered|added|edited|uploaded|cited|post|reply) )?by|` +
 		`(?:last )?(?:posted|published|updated|submitted|created|added|opened|closed|asked|answered|modified|reviewed|released|joined)(?: on| in| at)?)(?: |$)|` +
 		`(on|in|at|from|via|von|par|por)$|(发表于|发布于|更新于|创建于|发布在|来自|最后回复来自|作者|文/) ?)`)
 )
@@ -269,10 +271,10 @@ func appendPiece(kids []*part, run *part, text string, from, to int) []*part {
 func mayLead(s string) bool {
 	word, _, more := strings.Cut(s, " ")
 	return s[0] >= 0x80 && strings.ContainsAny(s[:min(len(s), 3)], "发更创来最作文") || !more && len(word) <= 4 && !hasDigit(word) ||
-		strings.HasSuffix(word, "ed") || leadWords[lower(word)]
+		strings.HasSuffix(word, "ed") || leadWords.Has(lower(word))
 }
 
-var leadWords = wordSet("by last written sold post reply")
+var leadWords = lazy.Words("by last written sold post reply")
 
 // leadsUpTo tells "Updated 3 days ago" and "by Ann Lee" from sentences that start with the same words.
 func leadsUpTo(phrase, rest string) bool {
@@ -362,7 +364,7 @@ func standsAlone(p *part) bool {
 		!strings.Contains(p.shown, " ") && len(p.shown) > 4 && strings.HasSuffix(p.shown, "ed") && unicode.IsUpper(rune(p.shown[0]))
 }
 
-var spacedPrice = lazyRegexp(`^(\p{Sc}) ?(\d[\d,]*)(?: ?(\.) ?(\d\d?))?$`)
+var spacedPrice = lazy.Regexp(`^(\p{Sc}) ?(\d[\d,]*)(?: ?(\.) ?(\d\d?))?$`)
 
 // closeUpPrice joins a price whose sign, units and cents are elements of their own.
 func closeUpPrice(s string) string {
