@@ -194,7 +194,7 @@ func (l *list) profile(template *slot) {
 	l.hearAvatars()
 	l.fontSize = usualFontSize(l.slots[1:])
 	for _, s := range l.slots[1:] {
-		if l.meaningful(s) && !s.unseen && s.cover > 0.7 && s.variety > 0.6 && s.forms[plainText] > 0.5 && strings.ContainsFunc(s.typical().text, unicode.IsLetter) {
+		if l.meaningful(s) && !s.unseen && !s.priced() && s.cover > 0.7 && s.variety > 0.6 && s.forms[plainText] > 0.5 && strings.ContainsFunc(s.typical().text, unicode.IsLetter) {
 			l.leading = s
 			break
 		}

@@ -205,6 +205,9 @@ func headKind(name string) *kind {
 	words := terms(name)
 	for i, w := range slices.Backward(words) {
 		k := kindCalled(w)
+		if counted := kindCalled(w + "s"); k == nil && len(words) > 1 && counted != nil && counted.content == aCount {
+			k = counted
+		}
 		switch {
 		case fillers.Has(w):
 		case k == nil:

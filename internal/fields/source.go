@@ -278,5 +278,9 @@ func isReplaced(p *part) bool {
 
 // spoken reports whether s is meant for screen readers, and shows only because the style sheet is missing.
 func (s *slot) spoken() bool {
-	return containsAny(Fold(s.model().class), "screenreader", "sronly", "visuallyhidden", "offscreen", "hiddenaccessible")
+	found := false
+	s.chain(func(c *slot) {
+		found = found || containsAny(Fold(c.model().class), "screenreader", "sronly", "visuallyhidden", "offscreen", "hiddenaccessible")
+	})
+	return found
 }

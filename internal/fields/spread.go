@@ -15,7 +15,8 @@ func (s *slot) gathers(k *kind) bool {
 	switch k.name {
 	case "address":
 		return s.length < 100 && !slices.ContainsFunc(lines, func(line *slot) bool {
-			return line.label != "" || line.constant() && linkIn(line.typical()) != nil || line.matching(kindNamed("phone").values) > 0 || line.matching(floorPlan) > 0
+			return line.label != "" || line.constant() && linkIn(line.typical()) != nil || line.matching(kindNamed("phone").values) > 0 || line.matching(floorPlan) > 0 ||
+				line.clues[k] >= byClass && line.looksLike(k) > 0 && line != lines[0]
 		})
 	case "description":
 		return s.length > 90 && !slices.ContainsFunc(lines, func(line *slot) bool {

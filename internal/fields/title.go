@@ -31,7 +31,7 @@ func isHeading(n *semantic.Node) bool { return n.Role == "heading" }
 // titleEvidence says how much the values of s look like the names of their records.
 func (l *list) titleEvidence(s *slot) float64 {
 	title, core := kindNamed("title"), s.core()
-	if s.captions || s.forms[dateText]+s.forms[priceText] > 0.7 || s.forms[priceText] > 0.3 && s.clues[kindNamed("price")] >= byClass {
+	if s.captions || s.forms[dateText]+s.forms[priceText] > 0.7 || s.priced() {
 		return 0
 	}
 	inside := func(test func(*semantic.Node) bool) float64 {
@@ -70,6 +70,12 @@ func (l *list) titleEvidence(s *slot) float64 {
 		sum *= 0.6
 	}
 	return sum
+}
+
+// priced reports whether the page calls s a price, though many of its values have words beside the amount.
+func (s *slot) priced() bool {
+	price := kindNamed("price")
+	return s.forms[priceText] > 0.3 && max(s.clues[price], s.inherited[price]) >= byClass
 }
 
 // ownLink says how far the links around s lead to a page of each record's own, which its other links lead to as well.
