@@ -1,6 +1,8 @@
 # Tests behind these tags need more than Go and a browser, or take minutes. Each has a target below.
 TAGS = gitea,grid,mcpclient,playwright,react,soak
 RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
+# These packages start no goroutine, and the race detector makes their long tests several times slower.
+SERIAL = /(aria|compress|fields|fingerprint|group|locator|project|refs)$$
 
 .PHONY: build setup demo test lint cross golden soak bench dist test-gitea test-grid test-mcp test-playwright test-react
 
@@ -16,7 +18,8 @@ demo: build setup
 
 # The lint target runs vet.
 test: setup
-	go test -vet=off $(RACE) ./...
+	go test -vet=off $(RACE) $$(go list ./... | grep -vE '$(SERIAL)')
+	go test -vet=off $$(go list ./... | grep -E '$(SERIAL)')
 	cd examples/agent && go test -vet=off ./...
 
 lint:
