@@ -151,6 +151,8 @@ func pageArguments(c *Config) []string {
 		"--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,PasswordLeakDetection,HttpsUpgrades,NetworkTimeServiceQuerying",
 		// A page from the back-forward cache, or a prerendered one, arrives without the events that we follow.
 		"--disable-features=BackForwardCache,Prerender2",
+		// An error page would send its request again by itself, and could be replaced in the middle of a later call.
+		"--disable-auto-reload",
 		// Paint holding drops input to a page that has only just loaded.
 		"--disable-features=PaintHolding", "--allow-pre-commit-input",
 		fmt.Sprintf("--window-size=%d,%d", c.Screen.Width, c.Screen.Height+windowChrome),

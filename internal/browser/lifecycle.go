@@ -80,7 +80,7 @@ func (t *Tab) onNavigationEvent(from session, m *cdproto.Message) {
 	})
 	on(m, page.FrameStartedNavigating, func(e *page.EventFrameStartedNavigating) {
 		if e.FrameID == t.mainID() {
-			t.navigation, t.heading, t.givenUp, t.failure = started, e.URL, false, nil
+			t.navigation, t.heading, t.givenUp = started, e.URL, false
 		}
 	})
 	on(m, page.FrameNavigated, func(e *page.EventFrameNavigated) { t.onCommitted(from, e) })
