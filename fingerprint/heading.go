@@ -1,8 +1,6 @@
 package fingerprint
 
 import (
-	"slices"
-
 	"github.com/dpcli/dpcli/internal/lazy"
 	"github.com/dpcli/dpcli/semantic"
 )
@@ -116,7 +114,7 @@ func (p *Page) titlesList(c *semantic.Node) bool {
 	if next := neighbour(c, 1); next == nil || !next.IsCollection() {
 		return false
 	}
-	return p.pieces[s.from].node.Style.Bold || slices.ContainsFunc(semantic.Words(c.Attr("class")), titleWords.Has)
+	return p.pieces[s.from].node.Style.Bold || titleWords.HasAny(semantic.Words(c.Attr("class")))
 }
 
 // nameOf returns the name of a container. A panel that has none, and may serve all its tabs, takes the selected one's.

@@ -3,7 +3,6 @@ package group
 import (
 	"math"
 	"math/bits"
-	"slices"
 	"strings"
 
 	"github.com/dpcli/dpcli/internal/lazy"
@@ -235,7 +234,7 @@ func sameStyle(a, b *semantic.Node) bool {
 // marked reports whether the class or id of n has one of some words.
 func marked(n *semantic.Node, words *lazy.Set) bool {
 	for _, a := range n.Attrs {
-		if (a.Name == "class" || a.Name == "id") && slices.ContainsFunc(semantic.Words(a.Value), words.Has) {
+		if (a.Name == "class" || a.Name == "id") && words.HasAny(semantic.Words(a.Value)) {
 			return true
 		}
 	}

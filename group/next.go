@@ -153,15 +153,15 @@ func pointsOn(n *semantic.Node, shown string) bool {
 	}
 	named = append(named, semantic.Words(n.Parent.Attr("class"))...)
 	switch {
-	case slices.ContainsFunc(named, nextWords.Has) && !slices.ContainsFunc(named, endWords.Has):
+	case nextWords.HasAny(named) && !endWords.HasAny(named):
 		return true
-	case slices.ContainsFunc(named, endWords.Has):
+	case endWords.HasAny(named):
 		return false
 	case shown == "»" || shown == ">>":
 		// Beside a single arrow, a double one leads to the last page.
 		return !strings.ContainsAny(strings.ReplaceAll(pagerOf(n).VisibleText(300), ">>", ""), "›>")
 	}
-	return slices.Contains([]string{">", "›", "→", "▶", "►", "▸", "❯", "〉", "＞"}, shown) || shown == "" && slices.ContainsFunc(named, arrowWords.Has)
+	return slices.Contains([]string{">", "›", "→", "▶", "►", "▸", "❯", "〉", "＞"}, shown) || shown == "" && arrowWords.HasAny(named)
 }
 
 func firstElement(n *semantic.Node) *semantic.Node {
@@ -205,7 +205,7 @@ func namedPager(n *semantic.Node) bool {
 		if up == 0 {
 			set = pagingWords
 		}
-		if marked(n, set) || slices.ContainsFunc(semantic.Words(n.Attr("aria-label")), pagingWords.Has) {
+		if marked(n, set) || pagingWords.HasAny(semantic.Words(n.Attr("aria-label"))) {
 			return true
 		}
 	}
@@ -281,7 +281,7 @@ func switchedOff(n *semantic.Node) bool {
 	for a, top := n, entryOf(n); a != top.Parent; a = a.Parent {
 		// A class with a colon, such as "disabled:opacity-50", styles a state that need not hold.
 		for class := range strings.FieldsSeq(a.Attr("class")) {
-			if !strings.Contains(class, ":") && slices.ContainsFunc(semantic.Words(class), disabledWords.Has) {
+			if !strings.Contains(class, ":") && disabledWords.HasAny(semantic.Words(class)) {
 				return true
 			}
 		}

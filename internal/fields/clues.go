@@ -45,7 +45,7 @@ func hear(clues map[*kind]float64, name string, weight float64, inClass bool) {
 	for i, w := range slices.Backward(words) {
 		meant := vocab().marked[w]
 		if meant == nil {
-			meant = vocab().marked[strings.TrimSuffix(w, "s")]
+			meant = vocab().marked[singular(w)]
 		}
 		share := strength
 		switch {

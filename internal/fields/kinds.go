@@ -157,7 +157,7 @@ func kindCalled(name string) *kind {
 	if k := vocab().byName[name]; k != nil {
 		return k
 	}
-	for _, form := range []string{name, strings.TrimSuffix(name, "s")} {
+	for _, form := range []string{name, singular(name)} {
 		if called := vocab().named[form]; len(called) > 0 {
 			return called[0]
 		}

@@ -240,7 +240,7 @@ func (s *scanner) blends(n *semantic.Node, midLine bool) bool {
 		return false
 	}
 	switch words := terms(n.Attr("class")); {
-	case slices.ContainsFunc(words, highlightWords.Has):
+	case highlightWords.HasAny(words):
 		return true
 	case n.HasAttr("itemprop") || slices.ContainsFunc(words, func(w string) bool { return vocab().marked[w] != nil }):
 		return false

@@ -187,7 +187,7 @@ func hasAll(said string, wanted []string) bool {
 	words := semantic.Words(said)
 	for _, w := range wanted {
 		if !slices.ContainsFunc(words, func(have string) bool {
-			return strings.TrimSuffix(have, "s") == strings.TrimSuffix(w, "s") || strings.ContainsFunc(w, isHan) && width(w) > 2 && strings.Contains(have, w)
+			return singular(have) == singular(w) || strings.ContainsFunc(w, isHan) && width(w) > 2 && strings.Contains(have, w)
 		}) {
 			return false
 		}

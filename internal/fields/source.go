@@ -127,7 +127,7 @@ func (s *slot) standing(k *kind) float64 {
 		return 0.3
 	case s.constant() && s.name() == "" && s.forms[plainText] > 0.5 && max(s.looksLike(k), s.clues[k]-byLink) < 2:
 		return 0.3 // a button or a caption, unless its own markup says otherwise
-	case k.name == "price" && s.cover < 0.95 && slices.ContainsFunc(semantic.Words(s.model().class), formerWords.Has):
+	case k.name == "price" && s.cover < 0.95 && formerWords.HasAny(semantic.Words(s.model().class)):
 		return 0.6 * (1 - 0.7*s.share(isReplaced))
 	case k.content == shortText && s.matching(floorPlan) > 0.5:
 		return 0.2
@@ -269,7 +269,7 @@ func isReplaced(p *part) bool {
 		p = first
 	}
 	for n, up := p.node, 0; n != nil && up < 3 && n.End-n.Order < 12; n, up = n.Parent, up+1 {
-		if n.Style.Struck || slices.ContainsFunc(semantic.Words(n.Attr("class")), replacedWords.Has) {
+		if n.Style.Struck || replacedWords.HasAny(semantic.Words(n.Attr("class"))) {
 			return true
 		}
 	}

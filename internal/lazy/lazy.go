@@ -3,6 +3,7 @@ package lazy
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -27,6 +28,9 @@ func (s *Set) Has(word string) bool {
 	s.once.Do(s.build)
 	return s.words[word]
 }
+
+// HasAny reports whether the set holds one of some words.
+func (s *Set) HasAny(words []string) bool { return slices.ContainsFunc(words, s.Has) }
 
 func (s *Set) build() {
 	s.words = map[string]bool{}
