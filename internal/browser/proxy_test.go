@@ -31,11 +31,7 @@ func countingServer(t *testing.T, h http.Handler) (host string, connections *ato
 			connections.Add(1)
 		}
 	}
-	server.Start()
-	t.Cleanup(func() {
-		server.CloseClientConnections()
-		server.Close()
-	})
+	browsertest.Listen(t, server)
 	return server.Listener.Addr().String(), connections
 }
 

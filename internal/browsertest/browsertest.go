@@ -4,6 +4,7 @@ package browsertest
 import (
 	"context"
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -104,13 +105,22 @@ func Files(tb testing.TB, dir string, inert bool) string {
 
 // Serve runs a handler on loopback and returns its URL with a final slash. "?delay=MS" holds a response back.
 func Serve(tb testing.TB, h http.Handler) string {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return Listen(tb, httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ms, _ := strconv.Atoi(r.URL.Query().Get("delay")) // none is no delay
 		if browser.Sleep(r.Context(), time.Duration(ms)*time.Millisecond) == nil {
 			h.ServeHTTP(w, r)
 		}
-	}))
+	})))
+}
+
+// Listen starts a server for the length of a test, and returns its URL with a final slash.
+func Listen(tb testing.TB, server *httptest.Server) string {
+	// A browser asks again when its connection is cut, and Close would wait for that request. So the context ends them all.
+	ctx, cancel := context.WithCancel(context.Background())
+	server.Config.BaseContext = func(net.Listener) context.Context { return ctx }
+	server.Start()
 	tb.Cleanup(func() {
+		cancel()
 		server.CloseClientConnections()
 		server.Close()
 	})
