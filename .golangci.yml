@@ -48,6 +48,11 @@ linters:
           deny:
             - pkg: github.com/alecthomas/kong
               desc: the library parses no flags
+        shortcut:
+          files: ["$all", "!**/cmd/dp_cli/*.go"]
+          deny:
+            - pkg: github.com/dpcli/dpcli/internal/shortcut
+              desc: it takes over the process that imports it
         mcp:
           files: ["$all", "!**/internal/mcp/*.go", "!$test"]
           deny:

@@ -105,7 +105,7 @@ func (s *Session) send(ctx context.Context, cmd *Command, req any, format Format
 	o := order{Launch: s.launch, Timeout: s.opts.Timeout, Idle: s.opts.IdleTimeout, Format: format, Guards: s.guards}
 	o.Deadline, _ = ctx.Deadline()
 	o.WorkDir, _ = os.Getwd() // without one, paths are shown in full
-	from := &caller{guards: s.guards}
+	from := &caller{guards: s.guards, absent: host.StandInOf(ctx) != nil}
 	err := from.check(req)
 	if err == nil {
 		err = context.Cause(ctx)
@@ -113,7 +113,9 @@ func (s *Session) send(ctx context.Context, cmd *Command, req any, format Format
 	if err != nil {
 		return s.failure(cmd.Name, err)
 	}
-	if cmd.local != nil {
+	if cmd.local != nil && from.absent {
+		return s.failure(cmd.Name, host.ErrDeclined)
+	} else if cmd.local != nil {
 		res, err := cmd.local(s, ctx, req)
 		return s.envelope(ctx, cmd.Name, encode(res, err, format))
 	}
@@ -180,6 +182,8 @@ func (s *Session) failure(action string, err error) Envelope {
 type caller struct {
 	guards  *ToolOptions
 	secrets map[string]string
+	// absent is true in an owner that stands in for the caller, and so cannot tell what they mean.
+	absent bool
 }
 
 // checker is a request that needs more than its tags say. Its check runs in the caller's process and may rewrite it.
@@ -220,6 +224,8 @@ func refsOf(req any) (found []*Ref) {
 func (from *caller) path(path *string) (err error) {
 	switch {
 	case *path == "":
+	case from.absent:
+		return host.ErrDeclined
 	case from.guards != nil:
 		*path, err = from.guards.confine(*path)
 	default:
@@ -230,6 +236,9 @@ func (from *caller) path(path *string) (err error) {
 
 // secret reads an environment variable, which the command then finds in call.Secrets.
 func (from *caller) secret(name string) error {
+	if from.absent {
+		return host.ErrDeclined
+	}
 	if err := from.guards.allowEnv(name); err != nil {
 		return err
 	}

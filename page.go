@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dpcli/dpcli/internal/address"
+	"github.com/dpcli/dpcli/internal/host"
 	"github.com/dpcli/dpcli/semantic"
 )
 
@@ -99,6 +100,9 @@ func (c *call) open(req *OpenRequest) (res *OpenResult, err error) {
 
 // address completes an address as a person types it. A model gets web addresses only, unless more is allowed.
 func (from *caller) address(raw *string) error {
+	if from.absent {
+		return host.ErrDeclined // it may name a file
+	}
 	full, err := address.Complete(*raw, from.guards == nil)
 	if err != nil {
 		return invalid("%v", err).hint("Give an address such as https://example.com, or the path of a file.")

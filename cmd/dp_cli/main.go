@@ -52,11 +52,16 @@ func run(ctx context.Context, args []string, std streams) int {
 	if line.verb.own != nil {
 		return line.verb.own(ctx, line, std)
 	}
-	request, err := line.arguments(std.in)
+	return line.perform(afterShortcut(ctx), std)
+}
+
+// perform runs a command of the library.
+func (l *commandLine) perform(ctx context.Context, std streams) int {
+	request, err := l.arguments(std.in)
 	if err != nil {
-		return line.print(std, line.failure(err))
+		return l.print(std, l.failure(err))
 	}
-	return line.call(ctx, std, line.verb.name, request)
+	return l.call(ctx, std, l.verb.name, request)
 }
 
 func (l *commandLine) call(ctx context.Context, std streams, action string, args []byte) int {

@@ -26,7 +26,7 @@ func own(ctx context.Context, name, home string, std streams) int {
 	host.DropInherited()
 	// Each capture is garbage by the next, so collecting at every doubling of a small heap would cost a third of the time.
 	debug.SetGCPercent(200)
-	if err := dpcli.Serve(ctx, name, home); err != nil {
+	if err := dpcli.Serve(host.WithShell(ctx, standIn), name, home); err != nil {
 		fmt.Fprintln(std.err, err)
 		return 1
 	}

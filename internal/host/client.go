@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"net"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"github.com/dpcli/dpcli/internal/store"
+	"github.com/dpcli/dpcli/internal/wire"
 )
 
 // The ways in which a call does not get its reply.
@@ -48,6 +50,9 @@ const patience = 15 * time.Second
 
 // Call sends a request to the owner.
 func (c *Client) Call(ctx context.Context, r Request) (Reply, error) {
+	if reply, err := c.resume(ctx); !errors.Is(err, errNotAccepted) {
+		return reply, err
+	}
 	payload, err := json.Marshal(r)
 	if err != nil {
 		return Reply{}, err
@@ -55,7 +60,7 @@ func (c *Client) Call(ctx context.Context, r Request) (Reply, error) {
 	var child *Child
 	for deadline, pause := time.Now().Add(patience), time.Millisecond; ; pause = min(pause+pause/8, 50*time.Millisecond) {
 		a := readAddress(c.Dir)
-		if a.Socket != "" && private(filepath.Dir(a.Socket)) {
+		if a.Socket != "" && wire.Private(filepath.Dir(a.Socket)) {
 			if reply, err := c.exchange(ctx, a.Socket, payload); !errors.Is(err, errNotAccepted) {
 				return reply, err
 			}
@@ -96,39 +101,52 @@ func (c *Client) provide(a address, child *Child) (*Child, error) {
 // cancelGrace is how long a cancelled call may take to say what it had done, such as the pages that it has read.
 const cancelGrace = 2 * time.Second
 
-func (c *Client) exchange(ctx context.Context, socket string, request []byte) (reply Reply, err error) {
+func (c *Client) exchange(ctx context.Context, socket string, request []byte) (Reply, error) {
 	conn, err := net.DialTimeout("unix", socket, time.Second)
 	if err != nil {
-		return reply, errNotAccepted
+		return Reply{}, errNotAccepted
 	}
 	defer conn.Close()
-	w, r := bufio.NewWriter(conn), bufio.NewReader(conn)
 	_ = conn.SetDeadline(time.Now().Add(stall)) // fails only on a closed connection, as what follows then does
-	writeFrame(w, kindRequest, request)
-	if err = w.Flush(); err == nil {
-		stop := context.AfterFunc(ctx, func() {
-			_ = conn.SetDeadline(time.Now().Add(cancelGrace))
-			writeFrame(w, kindCancel, nil)
-			_ = w.Flush() // the read below tells of a broken connection
-		})
-		defer stop()
-		_, _, err = readFrame(r, 0)
+	w := bufio.NewWriter(conn)
+	writeFrame(w, wire.Request, request)
+	if err := w.Flush(); err != nil {
+		return Reply{}, unheard(ctx, err)
 	}
-	switch {
-	case err != nil && ctx.Err() != nil:
-		return reply, context.Cause(ctx)
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return reply, ErrStuck
-	case err != nil:
-		return reply, errNotAccepted
+	return c.await(ctx, conn, conn)
+}
+
+// await reads from in the answer to what was sent on conn.
+func (c *Client) await(ctx context.Context, conn net.Conn, in io.Reader) (Reply, error) {
+	_ = conn.SetDeadline(time.Now().Add(stall))
+	stop := context.AfterFunc(ctx, func() {
+		_ = conn.SetDeadline(time.Now().Add(cancelGrace))
+		_, _ = conn.Write(wire.Head(wire.Cancel, 0)) // the read below tells of a broken connection
+	})
+	defer stop()
+	r := bufio.NewReader(in)
+	if _, _, err := readFrame(r, 0); err != nil {
+		return Reply{}, unheard(ctx, err)
 	}
 	if _ = conn.SetDeadline(time.Time{}); ctx.Err() != nil {
 		_ = conn.SetDeadline(time.Now().Add(cancelGrace))
 	}
-	if reply, err = c.receive(r); err != nil && ctx.Err() != nil {
+	reply, err := c.receive(r)
+	if err != nil && ctx.Err() != nil {
 		return reply, context.Cause(ctx)
 	}
 	return reply, err
+}
+
+// unheard explains a failure that came before the owner accepted the call.
+func unheard(ctx context.Context, err error) error {
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return ErrStuck
+	}
+	return errNotAccepted
 }
 
 func (c *Client) receive(r *bufio.Reader) (reply Reply, err error) {
@@ -138,19 +156,19 @@ func (c *Client) receive(r *bufio.Reader) (reply Reply, err error) {
 			return Reply{}, ErrDied
 		}
 		switch kind {
-		case kindProgress:
+		case wire.Progress:
 			if c.Progress != nil {
 				c.Progress(string(payload))
 			}
-		case kindError:
+		case wire.Error:
 			reply.Error = payload
-		case kindData:
+		case wire.Data:
 			reply.Data = payload
-		case kindText:
+		case wire.Text:
 			reply.Text = payload
-		case kindImage:
+		case wire.Image:
 			reply.Image = payload
-		case kindEnd:
+		case wire.End:
 			return reply, nil
 		}
 	}

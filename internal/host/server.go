@@ -1,9 +1,7 @@
 package host
 
 import (
-	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"log/slog"
 	"net"
@@ -28,6 +26,7 @@ type Handler interface {
 type server struct {
 	dir     store.Dir
 	handler Handler
+	shell   Shell
 	log     *slog.Logger
 	folder  *scratch.Dir
 	socket  net.Listener
@@ -43,6 +42,7 @@ type server struct {
 // Serve answers calls until ctx ends or the handler has expired. The caller holds the session's lock.
 func Serve(ctx context.Context, d store.Dir, h Handler, log *slog.Logger) (err error) {
 	s := &server{dir: d, handler: h, log: log, lastCall: time.Now(), ended: make(chan struct{}, 1)}
+	s.shell, _ = ctx.Value(shellKey{}).(Shell)
 	defer func() {
 		s.mu.Lock()
 		s.stopping = true
@@ -160,42 +160,4 @@ func (s *server) end() {
 	case s.ended <- struct{}{}:
 	default:
 	}
-}
-
-// stall is how long a caller may take to send its request or to read its reply.
-const stall = 10 * time.Second
-
-func (s *server) serve(conn net.Conn) {
-	defer conn.Close()
-	_ = conn.SetReadDeadline(time.Now().Add(stall)) // fails only on a closed connection, as the read then does
-	kind, payload, err := readFrame(conn, MaxRequest)
-	var request Request
-	if err != nil || kind != kindRequest || json.Unmarshal(payload, &request) != nil || !s.begin() {
-		return
-	}
-	defer s.end()
-	_ = conn.SetReadDeadline(time.Time{})
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	s.calls.Go(func() {
-		// A cancel frame, or the caller's death.
-		_, _, _ = readFrame(conn, 0)
-		cancel()
-	})
-	w := bufio.NewWriter(conn)
-	send := func(kind byte, payload []byte) {
-		_ = conn.SetWriteDeadline(time.Now().Add(stall))
-		writeFrame(w, kind, payload)
-		if w.Flush() != nil {
-			cancel()
-		}
-	}
-	send(kindAccepted, nil)
-	reply := s.handler.Handle(ctx, request, func(text string) { send(kindProgress, []byte(text)) })
-	_ = conn.SetWriteDeadline(time.Now().Add(stall))
-	writeFrame(w, kindError, reply.Error)
-	writeFrame(w, kindData, reply.Data)
-	writeFrame(w, kindText, reply.Text)
-	writeFrame(w, kindImage, reply.Image)
-	send(kindEnd, nil)
 }

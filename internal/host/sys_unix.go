@@ -12,16 +12,6 @@ import (
 
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
-// private reports whether a folder is ours alone, so that what is typed cannot go to another user's socket.
-func private(dir string) bool {
-	info, err := os.Lstat(dir)
-	if err != nil {
-		return false
-	}
-	stat, ok := info.Sys().(*syscall.Stat_t)
-	return ok && int(stat.Uid) == os.Geteuid() && info.Mode().Perm()&0o077 == 0
-}
-
 func alive(pid int) bool { return syscall.Kill(pid, 0) != syscall.ESRCH }
 
 // DropInherited closes the descriptors that a caller's shell left open, whose readers would wait for the owner to exit.

@@ -11,9 +11,6 @@ func detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{HideWindow: true, CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
 }
 
-// private is true because each user has a temporary folder of their own.
-func private(string) bool { return true }
-
 func alive(pid int) bool {
 	p, err := os.FindProcess(pid)
 	return err == nil && p.Release() == nil
