@@ -235,9 +235,11 @@ func testFailedNavigation(t *testing.T, s *dpcli.Session) {
 
 func testStoppedNavigation(t *testing.T, s *dpcli.Session) {
 	silent := browsertest.Serve(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
-	show(t, s, `<title>Here</title><a href="`+silent+`">Away</a>`)
-	for action, args := range map[string][]any{"click": {"locator", "a"}, "open": {"url", silent}} {
-		e := refuse(t, s, dpcli.ErrTimeout, action, append(args, "timeout", "2s")...)
+	show(t, s, `<title>Here</title><a href="`+silent+`">Away</a>
+		<button onclick="setTimeout(() => { location = document.links[0]; for (const end = Date.now() + 2500; Date.now() < end;); })">Late</button>`)
+	for _, call := range [][3]string{{"click", "locator", "a"}, {"open", "url", silent}, {"click", "locator", "button"}} {
+		action := call[0]
+		e := refuse(t, s, dpcli.ErrTimeout, action, call[1], call[2], "timeout", "2s")
 		if wantText(t, e.Message, "navigation was stopped"); e.Details.URL != silent || e.Details.Delivered != (action == "click") {
 			t.Errorf("%s: got %+v", action, e.Details)
 		}

@@ -91,11 +91,18 @@ func (t *Tab) AwaitDocument(ctx context.Context) (loaded bool, err error) {
 	t.locked(func() {
 		loaded = !t.pending()
 		t.givenUp = !loaded
-		if t.navigation == started {
-			// Until the server answers, the browser holds back every command to the page.
-			send(t.session, page.StopLoading, none)
-			err = &StoppedError{t.heading}
-		}
+		err = t.stopUnanswered()
 	})
 	return loaded, err
+}
+
+// stopUnanswered gives up a navigation whose server has not answered: until it does, the browser holds back every command
+// to the page. The caller holds mu.
+func (t *Tab) stopUnanswered() error {
+	if t.navigation != started {
+		return nil
+	}
+	t.givenUp = true
+	send(t.session, page.StopLoading, none)
+	return &StoppedError{t.heading}
 }

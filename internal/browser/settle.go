@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -79,6 +80,15 @@ func (w *Watch) Failure() (err error) {
 
 // Settle waits until the page has finished what it started, and reports whether it has.
 func (w *Watch) Settle(ctx context.Context) (bool, error) {
+	settled, err := w.settle(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		// A navigation that began while we waited for a frame may be what took the time.
+		w.tab.locked(func() { err = cmp.Or(w.tab.stopUnanswered(), err) })
+	}
+	return settled, err
+}
+
+func (w *Watch) settle(ctx context.Context) (bool, error) {
 	t := w.tab
 	loads, deadline := w.loads, time.Now().Add(settleLimit)
 	for {
