@@ -32,6 +32,10 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 	case got.LoaderID == "" && got.ErrorText == "": // within the document
 		return nil
 	case got.ErrorText == "net::ERR_ABORTED":
+		// A renderer that dies aborts the navigation too, a moment before its death is told.
+		if _, _ = t.browser.awaitFor(ctx, 300*time.Millisecond, func() bool { return t.gone }); t.Crashed() {
+			return ErrGone
+		}
 		return &NavigationError{URL: url, Reason: "the server sent no page, or the navigation was cancelled"}
 	}
 	// The reply comes before the commit, also that of an error page.
