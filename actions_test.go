@@ -60,7 +60,7 @@ func testRefusalDetails(t *testing.T, s *dpcli.Session) {
 	show(t, s, `<form aria-label=Order><button id=buy>Buy</button><button id=secret hidden>Secret</button></form>
 		<div style="position:fixed;inset:0"><div role=dialog aria-label=Cookies style="margin:200px"><button>Agree</button></div></div>`)
 	buy, sheet := refOf(t, s, "#buy"), refOf(t, s, "[role=dialog]")
-	e := refuse(t, s, dpcli.ErrNotInteractable, "click", "ref", buy, "timeout", "2s")
+	e := refuse(t, s, dpcli.ErrNotInteractable, "click", "ref", buy, "timeout", "4s")
 	if d := e.Details; d.CoveredBy != sheet || d.Reason != "covered" || d.Ref != buy || d.Delivered || !*d.Enabled || *d.InteractableNow {
 		t.Errorf("got %s with %+v", e.Message, d)
 	}

@@ -35,6 +35,8 @@ type Actor struct {
 
 	Outcome
 	watch *browser.Watch
+	// aiming is true if the latest attempt failed before it came to its input.
+	aiming bool
 }
 
 // Outcome is what an action has found out so far.
@@ -113,10 +115,13 @@ func (a *Actor) try(ctx context.Context, t Target, attempt func(Hit) error) erro
 	var worst error
 	for round := 0; ; round++ {
 		hit, err := a.find(ctx, t, fresh)
+		unsent := err != nil
 		if err == nil {
-			a.Hit = hit
+			a.Hit, a.aiming = hit, false
 			err = explain(hit, attempt(hit))
-		} else if worst != nil && ranOut(err) {
+			unsent = a.aiming && !a.Delivered
+		}
+		if worst != nil && unsent && ranOut(err) {
 			return worst
 		}
 		wait := a.worthWaiting(err, limit)
@@ -133,7 +138,9 @@ func (a *Actor) try(ctx context.Context, t Target, attempt func(Hit) error) erro
 		// Styles can show a thing without any change to the DOM, but nothing else brings back one that has gone.
 		stale, _ := errors.AsType[*refs.Error](err)
 		fresh = round == 0 || changed(err) || stale != nil && stale.Hidden || round%5 == 0
-		if err := browser.Sleep(ctx, pause(round, err)); err != nil {
+		if err := browser.Sleep(ctx, pause(round, err)); ranOut(err) {
+			return worst
+		} else if err != nil {
 			return err
 		}
 	}
@@ -192,7 +199,7 @@ func (a *Actor) deliver(ctx context.Context, t Target, need browser.Need, input 
 func (a *Actor) aimAnd(ctx context.Context, h Hit, need browser.Need, input func(*browser.Aim) error) error {
 	a.follow()
 	aim, err := a.Tab.Aim(ctx, h.mark(), need)
-	if err != nil {
+	if a.aiming = err != nil; err != nil {
 		return err
 	}
 	if err = input(aim); err == nil {
