@@ -104,8 +104,8 @@ type order struct {
 func (s *Session) send(ctx context.Context, cmd *Command, req any, format Format) Envelope {
 	o := order{Launch: s.launch, Timeout: s.opts.Timeout, Idle: s.opts.IdleTimeout, Format: format, Guards: s.guards}
 	o.Deadline, _ = ctx.Deadline()
-	o.WorkDir, _ = os.Getwd() // without one, paths are shown in full
-	from := &caller{guards: s.guards, absent: host.StandInOf(ctx) != nil}
+	standIn := host.StandInOf(ctx)
+	from := &caller{guards: s.guards, absent: standIn != nil}
 	err := from.check(req)
 	if err == nil {
 		err = context.Cause(ctx)
@@ -125,7 +125,14 @@ func (s *Session) send(ctx context.Context, cmd *Command, req any, format Format
 	if o.Secrets = from.secrets; len(o.Args) > maxRequest {
 		return s.failure(cmd.Name, tooLarge())
 	}
-	reply, err := s.deliver(ctx, cmd.Name, o, true)
+	var reply host.Reply
+	if from.absent {
+		o.WorkDir = standIn.WorkDir
+		reply, err = standIn.Call(s.opts.Name, request(cmd.Name, o))
+	} else {
+		o.WorkDir, _ = os.Getwd() // without one, paths are shown in full
+		reply, err = s.deliver(ctx, cmd.Name, o, true)
+	}
 	if err != nil {
 		return s.failure(cmd.Name, err)
 	}
@@ -182,7 +189,7 @@ func (s *Session) failure(action string, err error) Envelope {
 type caller struct {
 	guards  *ToolOptions
 	secrets map[string]string
-	// absent is true in an owner that stands in for the caller, and so cannot tell what they mean.
+	// absent is true in an owner that stands in for the caller, and so cannot resolve its paths and variables.
 	absent bool
 }
 

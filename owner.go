@@ -43,10 +43,6 @@ type ownEngine struct {
 
 // deliver takes an order to the session's engine. Without start, a session that has none is host.ErrNoOwner.
 func (s *Session) deliver(ctx context.Context, action string, o order, start bool) (host.Reply, error) {
-	if in := host.StandInOf(ctx); in != nil {
-		o.WorkDir = in.WorkDir
-		return in.Call(s.opts.Name, request(action, o))
-	}
 	e, err := s.engine(start && !s.opts.KeepOpen)
 	switch {
 	case err != nil:

@@ -33,7 +33,8 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 		return nil
 	case got.ErrorText == "net::ERR_ABORTED":
 		// A renderer that dies aborts the navigation too, a moment before its death is told.
-		if _, _ = t.browser.awaitFor(ctx, 300*time.Millisecond, func() bool { return t.gone }); t.Crashed() {
+		_, _ = t.browser.awaitFor(ctx, 300*time.Millisecond, func() bool { return t.gone }) // the navigation has failed anyway
+		if t.Crashed() {
 			return ErrGone
 		}
 		return &NavigationError{URL: url, Reason: "the server sent no page, or the navigation was cancelled"}

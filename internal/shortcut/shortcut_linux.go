@@ -108,23 +108,19 @@ func workDir() string {
 // socketIn returns the socket that an address names, if its folder is private and JSON has escaped nothing in it.
 func socketIn(address []byte) string {
 	const key = `"socket":"`
-	text := string(address)
-	for text != "" && !hasPrefix(text, key) {
-		text = text[1:]
+	for len(address) >= len(key) && string(address[:len(key)]) != key {
+		address = address[1:]
 	}
-	slash := 0
-	for i := len(key); i < len(text) && text[i] != '\\'; i++ {
-		switch {
-		case text[i] == '/':
-			slash = i
-		case text[i] != '"':
-		case slash > 0 && wire.Private(text[len(key):slash]):
-			return text[len(key):i]
-		default:
-			return ""
-		}
+	value := address[min(len(key), len(address)):]
+	socket := value[:max(slices.Index(value, '"'), 0)]
+	slash := len(socket) - 1
+	for slash > 0 && socket[slash] != '/' {
+		slash--
 	}
-	return ""
+	if slash <= 0 || slices.Contains(socket, '\\') || !wire.Private(string(socket[:slash])) {
+		return ""
+	}
+	return string(socket)
 }
 
 // next returns the frame that starts at an offset of the answer, or no kind if it does not come in time.

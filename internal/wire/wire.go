@@ -49,14 +49,6 @@ type CommandLine struct {
 	Args   []string
 }
 
-// Sent is a command line that went to the owner of Folder, and whose answer has yet to be read in full.
-type Sent struct {
-	Folder string
-	// FD is the connection, and Read what has come over it so far.
-	FD   int
-	Read []byte
-}
-
 // Frame returns the line as a frame. Each field ends in a NUL, which none can hold.
 func (l CommandLine) Frame() []byte {
 	var fields []byte
@@ -84,4 +76,12 @@ func Fields(data []byte) (fields []string) {
 		}
 	}
 	return fields
+}
+
+// Sent is a command line that went to the owner of Folder, and whose answer has yet to be read in full.
+type Sent struct {
+	Folder string
+	// FD is the connection, and Read what has come over it so far.
+	FD   int
+	Read []byte
 }
