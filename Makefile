@@ -45,7 +45,7 @@ bench: build setup
 	go test -run '^$$' -bench . -benchtime 5x -timeout 30m -p 1 ./...
 
 soak: setup
-	go test -tags soak -run Soak -timeout 60m -v ./internal/e2e
+	go test -count=1 -tags soak -run Soak -timeout 60m -v ./internal/e2e
 
 test-gitea test-grid test-mcp test-playwright test-react: setup
 	scripts/$@
